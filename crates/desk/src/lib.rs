@@ -1,0 +1,1 @@
+//! The use cases: the one door for commands, HTTP and jobs.

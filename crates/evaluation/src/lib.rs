@@ -1,0 +1,1 @@
+//! Did this change make it better?

@@ -1,0 +1,1 @@
+//! Which terms or events does this document state, and how surely?

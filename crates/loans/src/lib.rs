@@ -1,0 +1,3 @@
+//! Is this event allowed, and what does it book?
+
+pub mod reading;

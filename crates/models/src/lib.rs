@@ -1,0 +1,1 @@
+//! What does a model make of this text?
