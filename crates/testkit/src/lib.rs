@@ -1,0 +1,36 @@
+//! What tests need from outside the repository. In CI a missing part fails the test; elsewhere the test is skipped,
+//! and says so.
+
+use std::env;
+use std::io::{Write, stderr};
+use std::path::{Path, PathBuf};
+
+/// A path inside the repository.
+pub fn repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(path)
+}
+
+/// A path in the folder of third-party documents that may sit beside the repository.
+pub fn shared(path: &str) -> Option<PathBuf> {
+    required(&format!("../shared/{path}"), Some(repository("../shared").join(path)).filter(|path| path.exists()))
+}
+
+/// A program on `PATH`.
+pub fn program(name: &str) -> Option<PathBuf> {
+    let folders = env::var_os("PATH").unwrap_or_default();
+    required(name, env::split_paths(&folders).map(|folder| folder.join(name)).find(|path| path.is_file()))
+}
+
+/// A PostgreSQL server on which tests may create databases.
+pub fn postgres_url() -> Option<String> {
+    required("COUNTERSIGN_TEST_POSTGRES", env::var("COUNTERSIGN_TEST_POSTGRES").ok())
+}
+
+fn required<T>(what: &str, found: Option<T>) -> Option<T> {
+    if found.is_none() {
+        assert!(env::var_os("CI").is_none(), "CI must provide {what}");
+        // Written past the test harness, which hides the output of tests that pass.
+        let _ = writeln!(stderr(), "skipped {}: it needs {what}", std::thread::current().name().unwrap_or("a test"));
+    }
+    found
+}
