@@ -1,1 +1,4 @@
 //! Which terms or events does this document state, and how surely?
+
+pub mod calibration;
+pub mod values;
