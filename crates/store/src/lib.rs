@@ -1,1 +1,27 @@
-//! What has happened?
+//! What has happened? Records, postings, originals and the audit chain, on SQLite or PostgreSQL.
+//!
+//! The store knows nothing of loans: a record is JSON on a named shelf. Every write goes through [`Writer`], as one
+//! audit entry that seals the records and postings written with it.
+
+mod audit;
+mod chain;
+mod connect;
+mod documents;
+mod error;
+mod originals;
+mod postings;
+mod records;
+mod session;
+mod verify;
+mod writer;
+
+pub use audit::{AuditEntry, AuditFilter, Head};
+pub use connect::Store;
+pub use documents::{DocumentFilter, DocumentRow};
+pub use error::{Error, Result};
+pub use originals::{Originals, digest};
+pub use postings::PostingRow;
+pub use records::{Shelf, Stored};
+pub use session::Session;
+pub use verify::Verification;
+pub use writer::{Change, Writer};

@@ -1,0 +1,49 @@
+//! The audit trail, as it is read.
+
+use crate::session::Conditions;
+use crate::{Result, Session};
+
+/// The newest entry of the chain. Kept elsewhere, it shows a rewrite or a cut tail.
+#[derive(Debug, Clone, Default, PartialEq, Eq, sqlx::FromRow)]
+pub struct Head {
+    pub seq: i64,
+    pub hash: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, sqlx::FromRow)]
+pub struct AuditEntry {
+    pub seq: i64,
+    pub encoding: i64,
+    pub at: String,
+    pub actor: String,
+    pub action: String,
+    pub subject: String,
+    /// A JSON object.
+    pub detail: String,
+    pub seal: String,
+    pub hash: String,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct AuditFilter {
+    pub subject: Option<String>,
+    pub after_seq: Option<i64>,
+    pub before_seq: Option<i64>,
+    pub newest_first: bool,
+}
+
+impl Session {
+    pub async fn head(&mut self) -> Result<Head> {
+        Ok(sqlx::query_as("SELECT seq, hash FROM audit_head").fetch_one(self.connection()).await?)
+    }
+
+    pub async fn audit_entries(&mut self, filter: &AuditFilter, limit: u32) -> Result<Vec<AuditEntry>> {
+        let mut conditions = Conditions::default();
+        conditions.given("subject = ?", filter.subject.clone())?;
+        conditions.given("seq > ?", filter.after_seq)?;
+        conditions.given("seq < ?", filter.before_seq)?;
+        let order = if filter.newest_first { "DESC" } else { "ASC" };
+        let tail = format!("ORDER BY seq {order} LIMIT {limit}");
+        Ok(conditions.fetch(self, "SELECT * FROM audit_entries", &tail).await?)
+    }
+}

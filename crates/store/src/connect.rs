@@ -1,0 +1,141 @@
+//! Opening a data folder, and bringing its database up to date.
+
+use std::fs::{DirBuilder, File};
+use std::io::ErrorKind;
+use std::path::Path;
+use std::time::Duration;
+
+use sqlx::any::{AnyConnectOptions, AnyPoolOptions};
+use sqlx::migrate::Migrator;
+use sqlx::{AnyConnection, AnyPool, ConnectOptions};
+use url::Url;
+
+use crate::{Error, Originals, Result, Session, Writer};
+
+const CONNECTIONS_MAX: u32 = 8;
+/// Long enough to wait out another process's largest batch.
+const CONNECTION_WAIT: Duration = Duration::from_secs(60);
+/// `FULL` syncs each commit, so that what was acknowledged survives a power cut.
+const SQLITE_SETTINGS: &str = "PRAGMA busy_timeout = 60000; PRAGMA synchronous = FULL";
+
+#[derive(Debug, Clone)]
+pub struct Store {
+    pool: AnyPool,
+    engine: Engine,
+    originals: Originals,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Engine {
+    Sqlite,
+    Postgres,
+}
+
+impl Store {
+    /// Opens a data folder, making it on first use. With a URL, the records are in that PostgreSQL database.
+    pub async fn open(folder: &Path, database_url: Option<&str>) -> Result<Self> {
+        let folder_error = |source| Error::Folder { folder: folder.to_owned(), source };
+        create_private_folder(folder).map_err(folder_error)?;
+        let folder = folder.canonicalize().map_err(folder_error)?;
+        let (engine, options) = connect_options(&folder, database_url)?;
+        let pool = connect(engine, options).await?;
+        let migrator = engine.migrator();
+        if needs_migration(&pool, &migrator).await? {
+            let lock = File::create(folder.join("migration.lock")).map_err(folder_error)?;
+            let locked = tokio::task::spawn_blocking(move || lock.lock().map(|()| lock)).await;
+            let _lock = locked.map_err(std::io::Error::from).flatten().map_err(folder_error)?;
+            if engine == Engine::Sqlite {
+                sqlx::raw_sql("PRAGMA journal_mode = WAL").execute(&pool).await?;
+            }
+            migrator.run(&pool).await?;
+        }
+        create_private_folder(&folder.join("originals")).map_err(folder_error)?;
+        Ok(Self { pool, engine, originals: Originals::in_folder(&folder.join("originals"))? })
+    }
+
+    pub fn originals(&self) -> &Originals {
+        &self.originals
+    }
+
+    /// A view of the records as of one moment. It takes no lock.
+    pub async fn read(&self) -> Result<Session> {
+        let begin = match self.engine {
+            Engine::Sqlite => "BEGIN",
+            Engine::Postgres => "BEGIN ISOLATION LEVEL REPEATABLE READ",
+        };
+        Ok(Session::new(self.pool.begin_with(begin).await?))
+    }
+
+    /// Waits for the head of the audit chain, and holds it until the writer commits or is dropped.
+    pub async fn write(&self) -> Result<Writer> {
+        Writer::lock(Session::new(self.pool.begin().await?)).await
+    }
+
+    /// Closes every connection, which also folds SQLite's log into its main file.
+    pub async fn close(&self) {
+        self.pool.close().await;
+    }
+}
+
+impl Engine {
+    fn migrator(self) -> Migrator {
+        let own = match self {
+            Self::Sqlite => sqlx::migrate!("../../migrations/sqlite"),
+            Self::Postgres => sqlx::migrate!("../../migrations/postgres"),
+        };
+        let mut migrations: Vec<_> = sqlx::migrate!("../../migrations").iter().chain(own.iter()).cloned().collect();
+        migrations.sort_by_key(|migration| migration.version);
+        Migrator::with_migrations(migrations)
+    }
+}
+
+fn create_private_folder(folder: &Path) -> std::io::Result<()> {
+    let mut builder = DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(folder)
+}
+
+fn connect_options(folder: &Path, database_url: Option<&str>) -> Result<(Engine, AnyConnectOptions)> {
+    match database_url {
+        Some(url) if url.starts_with("postgres") => Ok((Engine::Postgres, url.parse()?)),
+        Some(_) => Err(Error::DatabaseUrl),
+        None => {
+            let not_absolute = |()| Error::Folder { folder: folder.to_owned(), source: ErrorKind::InvalidInput.into() };
+            let file = Url::from_file_path(folder.join("records.sqlite")).map_err(not_absolute)?;
+            Ok((Engine::Sqlite, format!("sqlite://{}?mode=rwc", file.path()).parse()?))
+        }
+    }
+}
+
+async fn connect(engine: Engine, options: AnyConnectOptions) -> Result<AnyPool> {
+    sqlx::any::install_default_drivers();
+    let options = options.disable_statement_logging();
+    if engine == Engine::Postgres {
+        // The pool would retry a refused connection until its wait ran out, and then hide the cause.
+        options.connect().await?;
+    }
+    let pool = AnyPoolOptions::new()
+        .max_connections(CONNECTIONS_MAX)
+        .acquire_timeout(CONNECTION_WAIT)
+        .test_before_acquire(engine == Engine::Postgres)
+        .after_connect(move |connection, _| Box::pin(configure(engine, connection)));
+    Ok(pool.connect_with(options).await?)
+}
+
+async fn configure(engine: Engine, connection: &mut AnyConnection) -> sqlx::Result<()> {
+    if engine == Engine::Sqlite {
+        sqlx::query(SQLITE_SETTINGS).execute(connection).await?;
+    }
+    Ok(())
+}
+
+async fn needs_migration(pool: &AnyPool, migrator: &Migrator) -> Result<bool> {
+    let known = migrator.iter().map(|migration| migration.version).max().unwrap_or_default();
+    let applied = sqlx::query_scalar("SELECT COALESCE(MAX(version), 0) FROM _sqlx_migrations").fetch_one(pool).await;
+    // A new database has no such table. Any other failure comes back when the migrations run.
+    match applied.unwrap_or(0) {
+        found if found > known => Err(Error::NewerFormat { found, known }),
+        found => Ok(found < known),
+    }
+}

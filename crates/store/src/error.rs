@@ -1,0 +1,23 @@
+use std::path::PathBuf;
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("cannot use the data folder {}: {source}", folder.display())]
+    Folder { folder: PathBuf, source: std::io::Error },
+    #[error("the database URL must start with postgres://")]
+    DatabaseUrl,
+    #[error("these records were written by a newer Countersign (format {found}; this one knows up to {known})")]
+    NewerFormat { found: i64, known: i64 },
+    #[error("the database failed: {0}")]
+    Database(#[from] sqlx::Error),
+    #[error("the database could not be brought up to date: {0}")]
+    Migration(#[from] sqlx::migrate::MigrateError),
+    #[error("the store of original files failed: {0}")]
+    Originals(#[from] object_store::Error),
+    #[error("the original {0} has been altered")]
+    AlteredOriginal(String),
+    #[error("a record is damaged: {0}")]
+    Record(#[from] serde_json::Error),
+}

@@ -1,0 +1,23 @@
+use crate::session::Conditions;
+use crate::{Result, Session};
+
+/// One line of the ledger. A debit is positive.
+#[derive(Debug, Clone, PartialEq, Eq, sqlx::FromRow)]
+pub struct PostingRow {
+    pub facility: String,
+    pub document: String,
+    pub value_date: String,
+    pub account: String,
+    pub currency: String,
+    pub amount: String,
+}
+
+impl Session {
+    /// The ledger between two value dates, both included, in order of value date and then of booking.
+    pub async fn postings(&mut self, from: Option<&str>, to: Option<&str>) -> Result<Vec<PostingRow>> {
+        let mut conditions = Conditions::default();
+        conditions.given("value_date >= ?", from.map(str::to_owned))?;
+        conditions.given("value_date <= ?", to.map(str::to_owned))?;
+        Ok(conditions.fetch(self, "SELECT * FROM postings", "ORDER BY value_date, seq, line").await?)
+    }
+}

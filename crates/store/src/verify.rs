@@ -1,0 +1,136 @@
+//! Recomputes the chain, its seals and the originals' digests.
+
+use std::collections::BTreeMap;
+
+use sqlx::FromRow;
+use sqlx::any::AnyRow;
+
+use crate::records::RecordRow;
+use crate::{AuditEntry, AuditFilter, DocumentFilter, DocumentRow, Error, Head, PostingRow, Result, Session};
+use crate::{Originals, Shelf, chain};
+
+/// Rows held at once, which keeps memory flat however long the chain is.
+const PAGE: u32 = 200;
+/// Past a few, further faults tell the reader nothing new.
+const FAULTS_MAX: usize = 50;
+
+#[derive(Debug, Default)]
+pub struct Verification {
+    pub entries: u64,
+    pub head: Head,
+    /// Empty when all is as it was written.
+    pub faults: Vec<String>,
+}
+
+impl Verification {
+    pub fn fault(&mut self, fault: String) {
+        if self.faults.len() < FAULTS_MAX {
+            self.faults.push(fault);
+        }
+    }
+}
+
+impl Session {
+    /// `kept_hash` is a head noted earlier and kept elsewhere, which must still be in the chain.
+    pub async fn verify(&mut self, originals: &Originals, kept_hash: Option<&str>) -> Result<Verification> {
+        let mut verification = Verification::default();
+        self.verify_chain(kept_hash, &mut verification).await?;
+        self.verify_documents(originals, &mut verification).await?;
+        Ok(verification)
+    }
+
+    async fn verify_chain(&mut self, mut kept_hash: Option<&str>, verification: &mut Verification) -> Result<()> {
+        loop {
+            let after = verification.head.seq;
+            let filter = AuditFilter { after_seq: Some(after), ..AuditFilter::default() };
+            let entries = self.audit_entries(&filter, PAGE).await?;
+            // The last round looks past the end, for rows that no entry seals.
+            let through = entries.last().map_or(i64::MAX, |entry| entry.seq);
+            let mut records = self.rows_by_entry::<RecordRow>("records", after, through).await?;
+            let mut postings = self.rows_by_entry::<PostingRow>("postings", after, through).await?;
+            for entry in &entries {
+                let records = records.remove(&entry.seq).unwrap_or_default();
+                let postings = postings.remove(&entry.seq).unwrap_or_default();
+                verify_entry(entry, &chain::seal(&records, &postings), verification);
+                kept_hash.take_if(|kept| kept.eq_ignore_ascii_case(&entry.hash));
+            }
+            for seq in records.keys().chain(postings.keys()) {
+                verification.fault(format!("rows name audit entry {seq}, which is missing"));
+            }
+            if entries.is_empty() {
+                break;
+            }
+        }
+        if self.head().await? != verification.head {
+            verification.fault("the chain does not end at its recorded head".to_owned());
+        }
+        if let Some(kept) = kept_hash {
+            verification.fault(format!("the head {kept} is not in the chain, so it was cut or rewritten"));
+        }
+        Ok(())
+    }
+
+    async fn rows_by_entry<Row>(&mut self, table: &str, after: i64, through: i64) -> Result<BTreeMap<i64, Vec<Row>>>
+    where
+        Row: for<'r> FromRow<'r, AnyRow>,
+    {
+        let after = if after == 0 { i64::MIN } else { after };
+        let sql = format!("SELECT * FROM {table} WHERE seq > $1 AND seq <= $2 ORDER BY seq, line");
+        let query = sqlx::query(sqlx::AssertSqlSafe(sql)).bind(after).bind(through);
+        let mut by_entry: BTreeMap<i64, Vec<Row>> = BTreeMap::new();
+        for row in query.fetch_all(self.connection()).await? {
+            by_entry.entry(sqlx::Row::try_get(&row, "seq")?).or_default().push(Row::from_row(&row)?);
+        }
+        Ok(by_entry)
+    }
+
+    async fn verify_documents(&mut self, originals: &Originals, verification: &mut Verification) -> Result<()> {
+        let (mut filter, mut present) = (DocumentFilter::default(), 0);
+        loop {
+            let rows = self.documents(filter.clone(), PAGE).await?;
+            let Some(last) = rows.last() else { break };
+            filter.after = Some((String::new(), last.id));
+            present += rows.len() as i64;
+            for row in rows {
+                self.verify_document(&row, originals, verification).await?;
+            }
+        }
+        let count = sqlx::query_scalar("SELECT COUNT(DISTINCT subject) FROM records WHERE shelf = $1");
+        let recorded: i64 = count.bind(Shelf::Document.name()).fetch_one(self.connection()).await?;
+        if recorded != present {
+            verification.fault(format!("{recorded} documents were recorded, but {present} are present"));
+        }
+        Ok(())
+    }
+
+    async fn verify_document(
+        &mut self,
+        row: &DocumentRow,
+        originals: &Originals,
+        verification: &mut Verification,
+    ) -> Result<()> {
+        match self.latest::<DocumentRow>(Shelf::Document, &row.id.to_string()).await {
+            Ok(Some(recorded)) if recorded.value == *row => {}
+            Ok(_) | Err(Error::Record(_)) => verification.fault(format!("document {} has been altered", row.id)),
+            Err(error) => return Err(error),
+        }
+        if let Err(error) = originals.get(&row.original).await {
+            verification.fault(format!("document {}: {error}", row.id));
+        }
+        Ok(())
+    }
+}
+
+fn verify_entry(entry: &AuditEntry, seal: &str, verification: &mut Verification) {
+    let seq = entry.seq;
+    if seq != verification.head.seq + 1 {
+        verification.fault(format!("audit entry {} is missing", verification.head.seq + 1));
+    } else if chain::link(&verification.head.hash, entry) != entry.hash {
+        verification.fault(format!("audit entry {seq} has been altered"));
+    }
+    if seal != entry.seal {
+        verification.fault(format!("the records or postings of audit entry {seq} have been altered"));
+    }
+    verification.entries += 1;
+    verification.head = Head { seq, hash: entry.hash.clone() };
+}
