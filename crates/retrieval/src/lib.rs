@@ -1,1 +1,5 @@
 //! Which clause governs?
+
+mod outline;
+
+pub use outline::{Definition, Kind, Node, Outline, Region};

@@ -1,0 +1,80 @@
+//! Telling a heading from the first words of a sentence.
+
+use super::tokens::{Token, follows_break, join};
+use super::{Kind, Mark};
+
+const HEADING_WORDS_MAX: usize = 22;
+const CAPTION_WORDS_MAX: usize = 10;
+
+/// Words that a title leaves in lower case.
+const MINOR_WORDS: &[&str] = &[
+    "a", "after", "against", "among", "an", "and", "and/or", "as", "at", "be", "before", "between", "by", "etc", "for",
+    "from", "in", "into", "not", "of", "on", "or", "other", "per", "than", "the", "this", "to", "under", "upon",
+    "with", "without",
+];
+
+pub(super) fn is_title(words: &[Token]) -> bool {
+    let lowercase = words.iter().filter(|word| word.is_lowercase() && !word.is_one_of(MINOR_WORDS)).count();
+    words.first().is_some_and(Token::is_capitalised)
+        && lowercase * 5 <= words.len()
+        && !words.iter().any(Token::is_operative)
+}
+
+/// The heading that opens `tokens`, if it is set off by a full stop, its type, or a line or cell of its own.
+pub(super) fn run_in<'t, 'd>(tokens: &'t [Token<'d>]) -> Option<&'t [Token<'d>]> {
+    let first = tokens.first().filter(|first| first.is_capitalised() && !first.text.starts_with(['“', '"', '(']))?;
+    let length = (1..=HEADING_WORDS_MAX.min(tokens.len())).find(|&length| {
+        let last = &tokens[length - 1];
+        let Some(next) = tokens.get(length) else { return true };
+        let stop = last.text.ends_with(['.', ':']) && !last.bare().contains('.') && !next.is_lowercase();
+        let type_changes = first.emphasised && !next.emphasised && !next.is_lowercase() && next.text != ",";
+        stop || type_changes || next.starts_paragraph || next.text == "(a)"
+    })?;
+    let words = &tokens[..length];
+    let last = &words[length - 1];
+    let unfinished = last.text.ends_with([';', ',']) || (last.is_lowercase() && matches!(last.text, "and" | "or"));
+    let emphasised = words.iter().all(|word| word.emphasised) && !words.iter().any(Token::is_operative);
+    (!unfinished && (emphasised || is_title(words))).then_some(words)
+}
+
+/// The heading after a section's number, which English drafting puts on its own line in sentence case.
+pub(super) fn of_section<'t, 'd>(tokens: &'t [Token<'d>]) -> Option<&'t [Token<'d>]> {
+    run_in(tokens).or_else(|| {
+        let length = 1 + tokens.iter().skip(1).take(CAPTION_WORDS_MAX + 2).position(|next| next.starts_line)?;
+        let (words, next) = (&tokens[..length], &tokens[length]);
+        let is_sentence = words.iter().any(Token::is_operative) || words[length - 1].text.ends_with([',', ';', ':']);
+        let stands_alone = next.starts_paragraph || (length < 8 && !next.is_lowercase());
+        (words[0].is_capitalised() && stands_alone && !is_sentence).then_some(words)
+    })
+}
+
+/// Headings with no number, as in a bank's form or a copy that has lost its numbering.
+pub(super) fn captions(tokens: &[Token]) -> Vec<Mark> {
+    let mut marks = Vec::new();
+    let mut free_from = 0;
+    for (at, _) in tokens.iter().enumerate().filter(|(_, token)| token.starts_paragraph) {
+        let rest = &tokens[at..];
+        let on_own_line =
+            || of_section(rest).filter(|words| !follows_break(rest, words.len()) && follows_break(tokens, at));
+        let Some(words) = side_heading(rest).or_else(|| run_in(rest)).or_else(on_own_line) else { continue };
+        let has_figures = words.iter().any(|word| word.text.contains(|c: char| c.is_ascii_digit()));
+        if at >= free_from && words.len() <= CAPTION_WORDS_MAX && words[0].bare().len() > 1 && !has_figures {
+            free_from = at + words.len();
+            marks.push(Mark {
+                at,
+                body: free_from,
+                depth: 0,
+                kind: Kind::Section,
+                label: String::new(),
+                heading: join(words),
+            });
+        }
+    }
+    marks
+}
+
+/// A title in the left cell of a row whose right cell holds the text.
+fn side_heading<'t, 'd>(tokens: &'t [Token<'d>]) -> Option<&'t [Token<'d>]> {
+    let length = 1 + tokens.iter().skip(1).take(5).position(|next| next.starts_cell)?;
+    (!tokens[length].starts_line && is_title(&tokens[..length])).then(|| &tokens[..length])
+}
