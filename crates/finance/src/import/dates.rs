@@ -85,8 +85,9 @@ fn is_daily(dates: &[Date]) -> bool {
 /// `order` is used only where the spelling leaves it open.
 fn parse(text: &str, order: Order) -> Option<Date> {
     let text = without_time(text).to_lowercase();
-    let parts =
-        text.split(['/', '-', '.', ',', ' ']).filter(|part| !part.is_empty() && named(&WEEKDAYS, part).is_none());
+    let parts = text
+        .split(['/', '-', '.', ',', ' ', '\u{a0}'])
+        .filter(|part| !part.is_empty() && named(&WEEKDAYS, part).is_none());
     match parts.take(4).collect_vec()[..] {
         [digits] => from_digits(digits),
         [year, month, day] if year.len() == 4 && year.parse::<u16>().is_ok() => from_parts(year, month, day),

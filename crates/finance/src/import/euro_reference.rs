@@ -65,7 +65,7 @@ fn from_table(text: &str) -> Result<ExchangeRates> {
 }
 
 /// `USD`, or the data portal's `US dollar/Euro (EXR.D.USD.EUR.SP00.A)`. Withdrawn currencies, like CYP, give none.
-fn quoted_currency(heading: &str) -> Option<Currency> {
+pub(super) fn quoted_currency(heading: &str) -> Option<Currency> {
     let heading = heading.to_uppercase();
     let in_series_key = heading.split_once("EXR.D.").and_then(|(_, key)| key.split_once(".EUR.SP00.A"));
     in_series_key.map_or(heading.as_str(), |(code, _)| code).parse().ok()

@@ -42,6 +42,7 @@ impl DecimalMark {
     fn parse(self, text: &str) -> Option<Decimal> {
         let (mark, grouping) = if self == Self::Point { ('.', ',') } else { (',', '.') };
         let (negative, digits) = unsigned(text.trim_end_matches('%').trim_end());
+        let (digits, exponent) = digits.split_once(['e', 'E']).unwrap_or((digits, "0"));
         let (whole, fraction) = digits.split_once(mark).unwrap_or((digits, ""));
         let groups: Vec<&str> = whole.split([grouping, ' ', '\'', '\u{a0}', '\u{202f}']).collect();
         let (first, rest) = groups.split_first()?;
@@ -51,7 +52,8 @@ impl DecimalMark {
         if !all_digits || !(rest.is_empty() || in_thousands) || whole.len() + fraction.len() == 0 {
             return None;
         }
-        let figure: Decimal = format!("0{}.{fraction}0", groups.concat()).parse().ok()?;
+        let exponent: i8 = exponent.parse().ok()?;
+        let figure = Decimal::from_scientific(&format!("0{}.{fraction}0e{exponent}", groups.concat())).ok()?;
         Some(if negative { -figure } else { figure }.normalize())
     }
 }

@@ -5,6 +5,7 @@ use jiff::civil::Date;
 use rust_decimal::Decimal;
 
 use super::dates::{self, Expected};
+use super::euro_reference::quoted_currency;
 use super::figures::DecimalMark;
 use super::table::Table;
 use super::{Cell, bad_file, by_date, decode};
@@ -46,7 +47,12 @@ pub(crate) fn series(bytes: &[u8]) -> Result<Series> {
 fn new_york_fed(table: &mut Table) -> Result<Option<Layout>> {
     let column = |name: &str| table.find_column(|heading| heading.replace(|c: char| !c.is_alphabetic(), "") == name);
     let Some((type_column, rate_column)) = column("ratetype").zip(column("rate")) else { return Ok(None) };
-    let types = table.column(type_column).iter().map(|cell| cell.text.to_uppercase()).unique().collect_vec();
+    let type_cells = table.column(type_column);
+    let is_code = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_alphanumeric());
+    if let Some(cell) = type_cells.iter().find(|cell| !is_code(cell.text)) {
+        return Err(cell.error("is not a rate type, such as SOFR"));
+    }
+    let types = type_cells.iter().map(|cell| cell.text.to_uppercase()).unique().collect_vec();
     let benchmark = types.iter().any(|name| name == "SOFR").then_some(Benchmark::Sofr);
     match &types[..] {
         _ if benchmark.is_some() => table.rows.retain(|row| row.cell(type_column).text.eq_ignore_ascii_case("SOFR")),
@@ -73,6 +79,11 @@ fn by_series_code(table: &Table) -> Option<Layout> {
 fn two_columns(table: &Table) -> Result<Layout> {
     let columns = table.figure_columns();
     columns.iter().try_for_each(|&column| refuse_derived(table.heading(column)))?;
+    if columns.iter().any(|&column| quoted_currency(table.heading(column)).is_some()) {
+        return Err(bad_file(
+            "a column is headed by a currency, so these look like exchange rates, not interest rates",
+        ));
+    }
     let [rate_column] = columns[..] else {
         return Err(bad_file(format!("{} columns hold figures; keep one of dates and one of rates", columns.len())));
     };

@@ -16,27 +16,30 @@ pub(super) struct Table {
     pub rows: Vec<Row>,
 }
 
-pub(super) struct Row(StringRecord);
+pub(super) struct Row {
+    line: u64,
+    cells: StringRecord,
+}
 
 impl Table {
     pub fn parse(text: &str) -> Result<Self> {
         let dated_rows =
             |&separator: &u8| rows(text, separator).take(SAMPLED_ROWS).filter(Row::is_dated_figure).count();
         let separator = SEPARATORS.into_iter().max_by_key(dated_rows).unwrap_or(b',');
-        let mut above: Vec<Row> = rows(text, separator).collect();
-        let (first, date_column) = above
+        let mut rows: Vec<Row> = rows(text, separator).collect();
+        let (first, date_column) = rows
             .iter()
             .enumerate()
-            .find_map(|(index, row)| Some((index, row.date_column().filter(|_| row.is_dated_figure())?)))
+            .find_map(|(index, row)| Some((index, row.date_column().filter(|_| row.has_figure())?)))
             .ok_or_else(|| bad_file("no row holds a date and a rate; the file must be CSV, with one day to a row"))?;
-        let mut rows = above.split_off(first);
 
-        // Days with no rate may come before the first that has one.
-        let heading_row = above.iter().rposition(|row| row.filled() > 1 && row.date_column().is_none());
-        if let Some(undated) = heading_row.map(|index| &above[index]).filter(|row| row.has_figure()) {
-            return Err(undated.cell(date_column).error("is not a date"));
+        // Days with a missing or mistyped rate or date may stand between the headings and the first good row.
+        let is_headings = |row: &Row| row.filled() > 1 && row.date_column().is_none() && !row.has_figure();
+        let mut headings = Vec::new();
+        if let Some(index) = rows[..first].iter().rposition(is_headings) {
+            headings.extend(rows[index].cells.iter().map(str::to_owned));
+            rows.drain(..=index);
         }
-        let headings = heading_row.map_or_else(Vec::new, |index| above[index].0.iter().map(str::to_owned).collect());
 
         // Notes and repeated headings go. A figure beside a bad date stays, to be reported.
         rows.retain(|row| row.has_figure() || dates::is_date(row.cell(date_column).text));
@@ -77,19 +80,19 @@ impl Table {
 
 impl Row {
     pub fn cell(&self, index: usize) -> Cell<'_> {
-        Cell { line: self.0.position().map_or(0, csv::Position::line), text: self.0.get(index).unwrap_or_default() }
+        Cell { line: self.line, text: self.cells.get(index).unwrap_or_default() }
     }
 
     fn filled(&self) -> usize {
-        self.0.iter().filter(|text| !text.is_empty()).count()
+        self.cells.iter().filter(|text| !text.is_empty()).count()
     }
 
     fn date_column(&self) -> Option<usize> {
-        self.0.iter().position(dates::is_date)
+        self.cells.iter().position(dates::is_date)
     }
 
     fn figure_columns(&self) -> impl Iterator<Item = usize> {
-        let cells = self.0.iter().enumerate();
+        let cells = self.cells.iter().enumerate();
         cells.filter(|(_, text)| figures::is_figure(text) && !dates::is_date(text)).map(|(index, _)| index)
     }
 
@@ -106,5 +109,14 @@ fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
     let mut format = ReaderBuilder::new();
     format.delimiter(separator).has_headers(false).flexible(true).trim(Trim::All);
     // A flexible reader of text in memory has no way to fail.
-    format.from_reader(text.as_bytes()).into_records().flatten().map(Row).filter(|row| row.filled() > 0)
+    let records = format.from_reader(text.as_bytes()).into_records().flatten();
+    records.map(|cells| Row { line: line_of(&cells, text), cells }).filter(|row| row.filled() > 0)
+}
+
+/// The reader places a record where the one before it ended, which is ahead of any blank lines or the LF of a CRLF.
+fn line_of(record: &StringRecord, text: &str) -> u64 {
+    let Some(position) = record.position() else { return 0 };
+    let ahead = text.as_bytes().get(position.byte() as usize..).unwrap_or_default();
+    let breaks = ahead.iter().take_while(|byte| b"\r\n".contains(byte)).filter(|&&byte| byte == b'\n');
+    position.line() + breaks.count() as u64
 }
