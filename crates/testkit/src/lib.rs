@@ -1,9 +1,13 @@
 //! What tests need from outside the repository. In CI a missing part fails the test; elsewhere the test is skipped,
 //! and says so.
 
+mod mock;
+
 use std::env;
 use std::io::{Write, stderr};
 use std::path::{Path, PathBuf};
+
+pub use mock::{MockServer, Received, Scripted};
 
 /// A path inside the repository.
 pub fn repository(path: &str) -> PathBuf {
