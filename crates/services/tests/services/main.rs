@@ -1,0 +1,2 @@
+mod news;
+mod sanctions;
