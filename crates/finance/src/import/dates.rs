@@ -78,7 +78,7 @@ pub(super) fn read(cells: &[Cell<'_>], expected: Expected) -> Result<Vec<Date>> 
     }
 }
 
-fn is_daily(dates: &[Date]) -> bool {
+pub(super) fn is_daily(dates: &[Date]) -> bool {
     dates.iter().sorted().tuple_windows().all(|(&day, &next)| (next - day).get_days() <= DAILY_GAP_DAYS_MAX)
 }
 

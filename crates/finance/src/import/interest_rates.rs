@@ -7,7 +7,7 @@ use rust_decimal::Decimal;
 use super::dates::{self, Expected};
 use super::euro_reference::quoted_currency;
 use super::figures::DecimalMark;
-use super::table::Table;
+use super::table::{Table, letters};
 use super::{Cell, bad_file, by_date, decode};
 use crate::{Benchmark, Calendar, FinanceError, Result, Series};
 
@@ -33,8 +33,10 @@ pub(crate) fn series(bytes: &[u8]) -> Result<Series> {
     let cells = table.column(layout.rate_column);
     let mark = DecimalMark::of(cells.iter());
     let rates: Vec<_> = cells.iter().map(|&cell| rate_pct(cell, mark)).try_collect()?;
-    if let Some(benchmark) = layout.benchmark {
-        check_weekdays(benchmark, &date_cells, &dates)?;
+    match layout.benchmark {
+        Some(benchmark) => check_weekdays(benchmark, &date_cells, &dates)?,
+        None if !dates::is_daily(&dates) => check_changes(&date_cells, &rates)?,
+        None => {}
     }
     let rates_pct = by_date(izip!(dates, cells, rates))?;
     if rates_pct.is_empty() {
@@ -45,7 +47,7 @@ pub(crate) fn series(bytes: &[u8]) -> Result<Series> {
 
 /// The New York Fed has one layout for all its rates, and a download may mix them. Only SOFR's rows are kept then.
 fn new_york_fed(table: &mut Table) -> Result<Option<Layout>> {
-    let column = |name: &str| table.find_column(|heading| heading.replace(|c: char| !c.is_alphabetic(), "") == name);
+    let column = |name: &str| table.find_column(|heading| letters(heading) == name);
     let Some((type_column, rate_column)) = column("ratetype").zip(column("rate")) else { return Ok(None) };
     let type_cells = table.column(type_column);
     let is_code = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_alphanumeric());
@@ -106,6 +108,12 @@ fn rate_pct(cell: Cell<'_>, mark: DecimalMark) -> Result<Option<Decimal>> {
         Some(rate) if rate.abs() >= Decimal::ONE_HUNDRED => Err(cell.error("is too large to be a rate in percent")),
         rate => Ok(rate),
     }
+}
+
+/// A daily series has blanks for holidays. In a list of changes, a blank would silently leave the old rate in force.
+fn check_changes(date_cells: &[Cell<'_>], rates: &[Option<Decimal>]) -> Result<()> {
+    let blank = date_cells.iter().zip(rates).find(|(_, rate)| rate.is_none());
+    blank.map_or(Ok(()), |(cell, _)| Err(cell.error("has no rate beside it; fill it in or delete the row")))
 }
 
 /// A fixing at a weekend shows that a spreadsheet has swapped days with months, or shifted the years.

@@ -8,6 +8,9 @@ use crate::Result;
 const SEPARATORS: [u8; 4] = *b",;\t|";
 /// Enough rows to get past any title.
 const SAMPLED_ROWS: usize = 100;
+/// What is left of `%`, `$` or `% p.a.` when only its letters are kept.
+const UNITS: [&str; 4] = ["", "pa", "pct", "percent"];
+const SUMMARY_LABELS: [&str; 4] = ["total", "sum", "average", "mean"];
 
 pub(super) struct Table {
     /// Empty when the file starts straight with its figures.
@@ -34,15 +37,14 @@ impl Table {
             .ok_or_else(|| bad_file("no row holds a date and a rate; the file must be CSV, with one day to a row"))?;
 
         // Days with a missing or mistyped rate or date may stand between the headings and the first good row.
-        let is_headings = |row: &Row| row.filled() > 1 && row.date_column().is_none() && !row.has_figure();
         let mut headings = Vec::new();
-        if let Some(index) = rows[..first].iter().rposition(is_headings) {
+        if let Some(index) = rows[..first].iter().rposition(Row::is_headings) {
             headings.extend(rows[index].cells.iter().map(str::to_owned));
             rows.drain(..=index);
         }
 
-        // Notes and repeated headings go. A figure beside a bad date stays, to be reported.
-        rows.retain(|row| row.has_figure() || dates::is_date(row.cell(date_column).text));
+        // Notes, totals and repeated headings go. A figure beside a bad date stays, to be reported.
+        rows.retain(|row| dates::is_date(row.cell(date_column).text) || (row.has_figure() && !row.is_summary()));
         let table = Self { headings, date_column, rows };
         table.check_widths()?;
         Ok(table)
@@ -100,9 +102,23 @@ impl Row {
         self.figure_columns().next().is_some()
     }
 
+    /// A row of units may stand under the headings, and must not be taken for them.
+    fn is_headings(&self) -> bool {
+        let names_something = self.cells.iter().any(|text| !UNITS.contains(&letters(text).as_str()));
+        names_something && self.filled() > 1 && self.date_column().is_none() && !self.has_figure()
+    }
+
+    fn is_summary(&self) -> bool {
+        self.cells.iter().any(|text| SUMMARY_LABELS.contains(&letters(text).as_str()))
+    }
+
     fn is_dated_figure(&self) -> bool {
         self.date_column().is_some() && self.has_figure()
     }
+}
+
+pub(super) fn letters(text: &str) -> String {
+    text.to_lowercase().replace(|c: char| !c.is_alphabetic(), "")
 }
 
 fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {

@@ -22,6 +22,7 @@ fn every_layout_gives_the_same_rates() {
     assert_eq!(expected.iter().count(), 3);
     for text in [
         "Date, USD, GBP, KRW, \n28 March 2024, 1.2500, 0.80000, 1450.50, \n",
+        "Date,USD,GBP,KRW\n,$,£,-\n2024-03-28,1.25,0.8,1450.5\n",
         "Euro rates\nDate;USD;GBP;KRW\n28.03.2024;1,250;0,800;1.450,500\n",
         "DATE,TIME PERIOD,US dollar/Euro (EXR.D.USD.EUR.SP00.A),GBP,KRW\n2024-03-28,28 Mar 2024,1.25,0.8,1450.5",
         "<?xml version='1.0'?><Envelope><Cube><Cube time='2024-03-28'><Cube currency='USD' rate='1.25'/>\

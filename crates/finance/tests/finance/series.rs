@@ -28,6 +28,7 @@ fn a_sheet_reads_the_same_however_it_was_saved() {
         "Term rates,,\nExported,2024-03-14,\n\n,Date,Rate\n,3/12/2024,5.125%\n,3/13/2024,(0.5)\nSource: treasury,,\n",
         "Rate\tDate\n5.125\t12/03/24 00:00\n-0.5\t13/03/24 00:00\n",
         "Date,Rate\n11-Mar-24,N/A\n12-Mar-24,\"5,125\"\n\"Wednesday, March 13th, 2024\",\"-0,5\"\n",
+        "Date,Rate\n2024-03-12,5.125\n2024-03-13,-0.5\nAverage:,2.3125\n",
         "Date|Rate\n45363|5.125\nDate|Rate\n20240313|-0.5\n2024-03-13T00:00:00|-0.50\n",
     ] {
         assert_eq!(listed(text), "2024-03-12 5.125, 2024-03-13 -0.5", "{text}");
@@ -53,6 +54,8 @@ fn a_doubtful_file_is_refused_with_its_cause() {
         ("Date,Rate\n2024-03-01,531", "too large to be a rate"),
         ("Date,1M,3M\n2024-03-01,5.1,5.2", "2 columns hold figures"),
         ("Date,30-Day Average SOFR\n2024-03-01,5.1", "an index or averages"),
+        ("Date,SOFR Index,Note\n,%,-\n2024-03-01,1.12,", "an index or averages"),
+        ("Date,Prime\n2024-01-02,8\n2024-03-01,\n2024-06-03,7", "line 3: `2024-03-01` has no rate beside it"),
         ("Date,USD\n2024-03-01,1.08", "exchange rates"),
         ("Date,SOFR\n2024-03-02,5.1", "reads as Saturday 2024-03-02"),
         ("", "no row holds a date and a rate"),
