@@ -27,7 +27,9 @@ impl TryFrom<String> for SecretName {
     fn try_from(name: String) -> Result<Self, Self::Error> {
         let allowed = |byte: u8| byte.is_ascii_uppercase() || byte.is_ascii_digit() || byte == b'_';
         if name.is_empty() || !name.bytes().all(allowed) {
-            return Err("expected the name of an environment variable in capitals, such as MODEL_API_KEY, and not a key");
+            return Err(
+                "expected the name of an environment variable in capitals, such as MODEL_API_KEY, and not a key",
+            );
         }
         Ok(Self(name))
     }

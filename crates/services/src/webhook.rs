@@ -30,7 +30,10 @@ pub struct WebhookSettings {
 pub enum Delivery {
     Delivered,
     /// Try again later, with the same id, and no sooner than `wait_seconds` if the receiver named a time.
-    Retry { reason: String, wait_seconds: Option<u64> },
+    Retry {
+        reason: String,
+        wait_seconds: Option<u64>,
+    },
     /// The receiver answered 410: it wants no more events.
     Gone,
 }
@@ -56,7 +59,8 @@ impl Webhook {
     pub fn deliver(&self, id: &str, json: &str) -> Delivery {
         let timestamp = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs().to_string();
         let signatures: Vec<_> = self.keys.iter().map(|key| sign(key, id, &timestamp, json)).collect();
-        let headers = [("webhook-id", id), ("webhook-timestamp", &timestamp), ("webhook-signature", &signatures.join(" "))];
+        let headers =
+            [("webhook-id", id), ("webhook-timestamp", &timestamp), ("webhook-signature", &signatures.join(" "))];
         match self.caller.post("", &headers, json.into(), TIMEOUT) {
             Ok(reply) if reply.is_success() => Delivery::Delivered,
             Ok(reply) if reply.status == 410 => Delivery::Gone,

@@ -9,7 +9,11 @@ use std::thread;
 /// What the server does with one request.
 #[derive(Debug, Clone)]
 pub enum Scripted {
-    Reply { status: u16, headers: String, body: Vec<u8> },
+    Reply {
+        status: u16,
+        headers: String,
+        body: Vec<u8>,
+    },
     /// Keeps the connection open and says nothing.
     Silence,
     HangUp,
@@ -82,7 +86,10 @@ fn play(scripted: Scripted, mut stream: TcpStream) -> io::Result<()> {
     match scripted {
         Scripted::Reply { status, headers, body } => {
             let length = body.len();
-            write!(stream, "HTTP/1.1 {status} Scripted\r\n{headers}content-length: {length}\r\nconnection: close\r\n\r\n")?;
+            write!(
+                stream,
+                "HTTP/1.1 {status} Scripted\r\n{headers}content-length: {length}\r\nconnection: close\r\n\r\n"
+            )?;
             stream.write_all(&body)
         }
         Scripted::Silence => io::copy(&mut stream, &mut io::sink()).map(drop),

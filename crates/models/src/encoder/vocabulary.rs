@@ -143,7 +143,9 @@ impl Class {
             '\u{3400}'..='\u{4DBF}' | '\u{4E00}'..='\u{9FFF}' | '\u{F900}'..='\u{FAFF}' => Self::Alone,
             '\u{20000}'..='\u{2CEAF}' | '\u{2F800}'..='\u{2FA1F}' => Self::Alone,
             char::REPLACEMENT_CHARACTER => Self::Ignored,
-            _ if matches!(character.general_category(), Control | Format | PrivateUse | NonspacingMark) => Self::Ignored,
+            _ if matches!(character.general_category(), Control | Format | PrivateUse | NonspacingMark) => {
+                Self::Ignored
+            }
             _ if character.is_whitespace() => Self::Space,
             _ if character.general_category_group() == GeneralCategoryGroup::Punctuation => Self::Alone,
             _ => Self::Letter,

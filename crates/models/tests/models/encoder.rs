@@ -26,9 +26,18 @@ fn encoder(cache: &Path, hub: &MockServer, folder: Option<&Path>) -> Encoder {
 #[test]
 fn tokens_are_those_of_the_reference_tokeniser() {
     let tokens = |text: &str| ENCODER.statics().unwrap().tokenise(text);
-    assert_eq!(tokens("The Borrower's prepayment of $5,"), [1996, 17781, 2121, 1005, 1055, 17463, 4710, 3672, 1997, 1002, 1019, 1010]);
-    assert_eq!(tokens("Société Générale, ZÜRICH — “€STR” ≥"), [18341, 2236, 2063, 1010, 10204, 1517, 1523, 1574, 3367, 2099, 1524, 1609]);
-    assert_eq!(tokens("soft\u{AD}hyphen\u{A0}and\ttab 東京 🙂 x"), [3730, 10536, 8458, 2368, 1998, 21628, 1879, 1755, 100, 1060]);
+    assert_eq!(
+        tokens("The Borrower's prepayment of $5,"),
+        [1996, 17781, 2121, 1005, 1055, 17463, 4710, 3672, 1997, 1002, 1019, 1010]
+    );
+    assert_eq!(
+        tokens("Société Générale, ZÜRICH — “€STR” ≥"),
+        [18341, 2236, 2063, 1010, 10204, 1517, 1523, 1574, 3367, 2099, 1524, 1609]
+    );
+    assert_eq!(
+        tokens("soft\u{AD}hyphen\u{A0}and\ttab 東京 🙂 x"),
+        [3730, 10536, 8458, 2368, 1998, 21628, 1879, 1755, 100, 1060]
+    );
     assert_eq!(tokens(&format!("{} unsubordinated", "a".repeat(101))), [100, 4895, 6342, 12821, 18979, 3064]);
 }
 

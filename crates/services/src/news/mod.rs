@@ -130,7 +130,8 @@ impl NewsSearch {
             "time_range": self.settings.time_range, "include_answer": false, "include_raw_content": false,
         });
         let timeout = Duration::from_secs(self.settings.timeout_seconds.get().into());
-        let reply = self.caller.post("search", &[("authorization", &bearer)], body.to_string(), timeout).map_err(failed)?;
+        let reply =
+            self.caller.post("search", &[("authorization", &bearer)], body.to_string(), timeout).map_err(failed)?;
         if !reply.is_success() {
             return Err(self.refusal(&reply));
         }

@@ -54,7 +54,8 @@ fn sentences(text: &str) -> Vec<&str> {
     for word in text.split_inclusive(char::is_whitespace) {
         end += word.len();
         let is_abbreviation = word.trim_end().len() <= 5 && word.starts_with(char::is_uppercase);
-        if word.ends_with('\n') || end == text.len() || (word.trim_end().ends_with(['.', '!', '?']) && !is_abbreviation) {
+        if word.ends_with('\n') || end == text.len() || (word.trim_end().ends_with(['.', '!', '?']) && !is_abbreviation)
+        {
             sentences.push(&text[std::mem::replace(&mut start, end)..end]);
         }
     }

@@ -43,7 +43,8 @@ struct Pairing<'a> {
 
 impl<'a> Pairing<'a> {
     fn new(screened: &'a Name, listed: &'a Name) -> Self {
-        let mut pairing = Self { shared: vec![], edits: 0, only_screened: vec![], only_listed: listed.words().collect() };
+        let mut pairing =
+            Self { shared: vec![], edits: 0, only_screened: vec![], only_listed: listed.words().collect() };
         for word in screened.words() {
             let near = pairing.only_listed.iter().enumerate();
             match near.filter_map(|(at, other)| Some((edits_between(word, other)?, at))).min() {
@@ -75,7 +76,10 @@ impl<'a> Pairing<'a> {
 
     /// A branch or a subsidiary, as "Norvane Shipping Europe" is of "Norvane Shipping".
     fn holds_whole_listed_name(&self) -> bool {
-        self.only_listed.is_empty() && self.shared.len() >= 2 && distinctive(&self.shared).count() > 0 && self.edits <= 1
+        self.only_listed.is_empty()
+            && self.shared.len() >= 2
+            && distinctive(&self.shared).count() > 0
+            && self.edits <= 1
     }
 
     fn lacks_one_word_of_many(&self) -> bool {

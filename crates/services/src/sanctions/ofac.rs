@@ -43,7 +43,8 @@ pub fn import_ofac(files: &[(&str, &[u8])]) -> Result<Vec<SanctionsEntry>> {
 }
 
 fn read_rows(file: &str, text: &str) -> Result<Vec<Row>> {
-    let has_rows = |separator: &u8| records(text, *separator).take(LEADING_ROWS_MAX).any(|record| row(&record).is_some());
+    let has_rows =
+        |separator: &u8| records(text, *separator).take(LEADING_ROWS_MAX).any(|record| row(&record).is_some());
     let separator = b",;\t|".iter().copied().find(has_rows).ok_or_else(|| Error::NotOfacList { file: file.into() })?;
     let mut records = records(text, separator).skip_while(|record| entry_number(record).is_none()).peekable();
     let columns = records.peek().map_or(0, StringRecord::len);

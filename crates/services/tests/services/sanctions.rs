@@ -11,7 +11,8 @@ const PARTIES: [[&str; 5]; 7] = [
     ["106", "KORVAT INTERNATIONAL TRADING LLC", "", "DPRK3", ""],
     ["107", "BANK TESSALY", "", "IRAN", ""],
 ];
-const ALT: &str = "101,9001,\"aka\",\"HALCYON STRAIT CARRIERS\",-0- \r\n104,9002,\"fka\",\"ZAPADNEFTEKHIM\",-0- \r\n\x1A";
+const ALT: &str =
+    "101,9001,\"aka\",\"HALCYON STRAIT CARRIERS\",-0- \r\n104,9002,\"fka\",\"ZAPADNEFTEKHIM\",-0- \r\n\x1A";
 
 fn sdn(separator: &str) -> String {
     let cell = |text: &str| if text.is_empty() { "-0- ".into() } else { format!("\"{text}\"") };
@@ -42,7 +43,12 @@ fn the_published_files_give_parties_with_programs_and_aliases_in_a_stable_stored
 #[test]
 fn a_list_that_a_spreadsheet_saved_again_is_the_same_list() {
     let titled = format!("\u{FEFF}Sanctions list\n\nent_num;SDN_Name;SDN_Type;Program\n{};;;\n\n", sdn(";"));
-    for saved in [titled, sdn("\t").replace("-0- ", ""), sdn(",").replace("\r\n", "\n\n"), sdn(",").replace("individual", "Individual")] {
+    for saved in [
+        titled,
+        sdn("\t").replace("-0- ", ""),
+        sdn(",").replace("\r\n", "\n\n"),
+        sdn(",").replace("individual", "Individual"),
+    ] {
         assert_eq!(import(&saved).unwrap(), published());
     }
     let utf16: Vec<u8> = format!("\u{FEFF}{}", sdn("\t")).encode_utf16().flat_map(u16::to_le_bytes).collect();
@@ -91,7 +97,15 @@ fn a_listed_party_is_found_however_its_name_is_written() {
 #[test]
 fn a_shared_word_is_no_match() {
     let list = SanctionsList::new(published());
-    for name in ["Meridian Inc.", "Meridian Foods", "Atlas Shipping Co.", "Corbel International Trading LLC", "Baker Ltd", "NSCO Dental", "Bank of Thessaloniki"] {
+    for name in [
+        "Meridian Inc.",
+        "Meridian Foods",
+        "Atlas Shipping Co.",
+        "Corbel International Trading LLC",
+        "Baker Ltd",
+        "NSCO Dental",
+        "Bank of Thessaloniki",
+    ] {
         assert_eq!(list.screen(name).unwrap(), [], "{name}");
     }
 }
