@@ -2,6 +2,7 @@
 
 mod encoder;
 mod error;
+pub mod llm;
 
 pub use encoder::{DIMENSIONS, Encoder, EncoderSettings, StaticVectors, TokenId, Vector, dot};
 pub use error::{Error, Result};

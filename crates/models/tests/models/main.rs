@@ -1,1 +1,2 @@
 mod encoder;
+mod llm;
