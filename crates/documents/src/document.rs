@@ -15,6 +15,8 @@ pub struct Document {
     pub words: Vec<Word>,
     /// Struck-out text, which is left out of `text`.
     pub struck: Vec<Struck>,
+    /// Text set diagonally across pages, such as DRAFT or CANCELLED, which is also left out of `text`.
+    pub watermarks: Vec<String>,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -60,11 +62,41 @@ pub struct Rect {
     pub bottom: f32,
 }
 
+impl Rect {
+    pub fn width(&self) -> f32 {
+        self.right - self.left
+    }
+
+    pub fn height(&self) -> f32 {
+        self.bottom - self.top
+    }
+
+    pub fn overlaps(&self, other: Self) -> bool {
+        self.left < other.right && other.left < self.right && self.top < other.bottom && other.top < self.bottom
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        Self {
+            left: self.left.min(other.left),
+            top: self.top.min(other.top),
+            right: self.right.max(other.right),
+            bottom: self.bottom.max(other.bottom),
+        }
+    }
+}
+
 #[derive(Debug, Clone)]
 pub struct Struck {
     /// Where in the live text it stood.
     pub at: usize,
     pub text: String,
+}
+
+/// The stretch of one line that a span covers.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Highlight {
+    pub page: u32,
+    pub bounds: Rect,
 }
 
 impl Document {
@@ -93,6 +125,17 @@ impl Document {
 
     pub fn page_at(&self, byte: usize) -> u32 {
         self.lines.get(self.line_at(byte)).map_or(1, |line| line.page)
+    }
+
+    /// A box for each line that the span touches, around the whole words that it touches.
+    pub fn highlights(&self, span: Span) -> Vec<Highlight> {
+        let line = |word: &Word| self.line_at(word.bytes.start as usize);
+        let lines = self.words_in(span.start as usize..span.end as usize).chunk_by(|a, b| line(a) == line(b));
+        let highlight = |words: &[Word]| Highlight {
+            page: self.lines[line(&words[0])].page,
+            bounds: words.iter().fold(words[0].bounds, |bounds, word| bounds.union(word.bounds)),
+        };
+        lines.map(highlight).collect()
     }
 
     pub fn cite(&self, bytes: Range<usize>) -> Citation {

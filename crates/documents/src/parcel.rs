@@ -1,4 +1,4 @@
-use crate::Document;
+use crate::{Document, Original};
 
 /// Everything in one file: a single document, or a mail's body and attachments at any depth.
 #[derive(Debug, Clone, Default)]
@@ -18,6 +18,20 @@ pub struct Part {
     pub mail: Option<Mail>,
     /// For XML, the text is the markup itself, so that an element's bytes can be cited.
     pub document: Document,
+    /// What `page_image` draws from. A part without it has no pages of its own, and is shown as text.
+    pub original: Option<Original>,
+}
+
+impl Part {
+    pub fn new(format: Format, document: Document) -> Self {
+        Self { name: None, format, parent: None, mail: None, document, original: None }
+    }
+}
+
+impl From<Document> for Parcel {
+    fn from(document: Document) -> Self {
+        Self { parts: vec![Part::new(Format::Text, document)], unreadable: Vec::new() }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
