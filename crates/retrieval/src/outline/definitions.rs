@@ -6,7 +6,7 @@ use super::tokens::{CLOSING_QUOTES, Token, follows_break};
 use super::{Definition, Kind, Node, headings};
 
 /// Joins the names in the heading of an entry that defines several, such as `Dollars / $`.
-pub(super) const ALIAS_SEPARATOR: &str = " / ";
+pub(crate) const ALIAS_SEPARATOR: &str = " / ";
 
 const OPENING_QUOTES: [char; 4] = ['“', '"', '‘', '\''];
 const TERM_WORDS_MAX: usize = 12;

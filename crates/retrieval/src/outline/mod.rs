@@ -15,6 +15,8 @@ use evidence::Clause;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::definitions::ALIAS_SEPARATOR;
+
 /// The part of an agreement in which some text stands.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -113,11 +115,8 @@ impl<'d> Outline<'d> {
 
     /// A form's own names lose to the agreement's, and an entry that only points elsewhere loses to what it points at.
     fn demerits(&self, definition: &Definition) -> (bool, bool, bool) {
-        let text = &self.document.text[definition.bytes.clone()];
-        let points_elsewhere = !definition.inline
-            && text.len() < 200
-            && (text.contains("meaning") || text.contains("defined in"))
-            && !text.contains("means");
+        let points_elsewhere =
+            !definition.inline && only_points_elsewhere(&self.document.text[definition.bytes.clone()]);
         (self.region_at(definition.at) == Region::Attachment, points_elsewhere, definition.inline)
     }
 
@@ -243,6 +242,11 @@ impl<'d> Outline<'d> {
 
 /// About a page: as much as a reviewer reads beside a finding.
 pub(crate) const CLAUSE_BYTES_MAX: usize = 4000;
+
+/// Whether an entry reads like `"Register" has the meaning given in Section 9.04`.
+pub(crate) fn only_points_elsewhere(entry: &str) -> bool {
+    entry.len() < 200 && (entry.contains("meaning") || entry.contains("defined in")) && !entry.contains("means")
+}
 
 /// One spelling for `Section 2.02 (c)` and `2.2(c)`, and for `Article IV` and `4`.
 fn citation_key(citation: &str) -> String {

@@ -1,0 +1,42 @@
+//! The dense side: words, passages and headings as averages of the encoder's static vectors.
+
+use itertools::Itertools;
+use models::{StaticVectors, Vector};
+
+use crate::words::{Concordance, StemId, Zone, is_filler};
+
+pub(crate) struct Meanings<'e> {
+    pub statics: &'e StaticVectors,
+    /// One for each stem; `None` for a filler or a figure.
+    pub words: Vec<Option<Vector>>,
+    pub passages: Vec<Vector>,
+    pub headings: Vec<Vector>,
+}
+
+impl<'e> Meanings<'e> {
+    pub fn new(concordance: &Concordance, statics: &'e StaticVectors) -> Self {
+        let telling = |word: &str| !is_filler(word) && word.starts_with(char::is_alphabetic);
+        let words: Vec<_> = concordance.vocabulary().map(|word| telling(word).then(|| statics.embed(word))).collect();
+        let rarities: Vec<f32> = (0..words.len()).map(|id| concordance.rarity(Some(id as StemId))).collect();
+        let average = |mut stems: Vec<StemId>| {
+            stems.sort_unstable();
+            Vector::weighted(stems.into_iter().dedup_with_count().filter_map(|(count, id)| {
+                Some((words[id as usize].as_ref()?, rarities[id as usize] * (count as f32).sqrt()))
+            }))
+        };
+        let (mut passages, mut headings) = (Vec::new(), Vec::new());
+        for places in concordance.places().chunk_by(|a, b| a.passage == b.passage) {
+            let stems = |zones: &[Zone]| {
+                let places = places.iter().filter(|place| zones.contains(&place.zone));
+                places.flat_map(|place| concordance.stems_in(*place)).copied().collect()
+            };
+            passages.push(average(stems(&[Zone::Text, Zone::Heading, Zone::HeadingAbove])));
+            headings.push(average(stems(&[Zone::Heading])));
+        }
+        Self { statics, words, passages, headings }
+    }
+}
+
+pub(crate) fn similarities(vectors: &[Vector], query: &Vector) -> Vec<f32> {
+    vectors.iter().map(|vector| vector.dot(query)).collect()
+}

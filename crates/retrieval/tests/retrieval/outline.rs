@@ -1,0 +1,170 @@
+use documents::Document;
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+use retrieval::{Kind, Outline, Passage, Region};
+
+use crate::{AMERICAN, ENGLISH, LETTER, flattened, passages};
+
+/// The number, heading and region of the clause that holds some words.
+fn place_of(text: &str, words: &str) -> (String, String, Region) {
+    let document = Document::from_text(text);
+    let at = document.text.replace('\n', " ").find(words).expect("the words are in the text");
+    let outline = Outline::of(&document);
+    let clause = outline.clause_at(at);
+    (clause.number, clause.heading, outline.region_at(at))
+}
+
+fn numbers(text: &str, kind: Kind) -> Vec<String> {
+    let document = Document::from_text(text);
+    Outline::of(&document).nodes().iter().filter(|node| node.kind == kind).map(|node| node.number.clone()).collect()
+}
+
+#[test]
+fn words_are_cited_as_a_lawyer_would_cite_them() {
+    let cases = [
+        (AMERICAN, "Defined Terms ....", "", "", Region::Contents),
+        (AMERICAN, "Quarry Lane", "", "", Region::Preamble),
+        (AMERICAN, "$500,000", "1.01", "Borrowing Minimum", Region::Definitions),
+        (AMERICAN, "need make no Loan", "2.01", "Commitments", Region::Body),
+        (AMERICAN, "without penalty", "2.03(a)", "Prepayments", Region::Body),
+        (AMERICAN, "the date and the amount", "2.03(b)", "Prepayments", Region::Body),
+        (AMERICAN, "have signed", "", "", Region::Signatures),
+        (AMERICAN, "the undersigned", "Exhibit A", "Form of Borrowing Request", Region::Attachment),
+        (ENGLISH, "that satisfies it", "2.1", "Initial conditions precedent", Region::Body),
+        (ENGLISH, "its board", "Schedule 1, 2", "Resolutions", Region::Attachment),
+        (LETTER, "thirty days", "", "Early Repayment", Region::Body),
+    ];
+    for (text, words, number, heading, region) in cases {
+        assert_eq!(place_of(text, words), (number.to_owned(), heading.to_owned(), region), "{words}");
+    }
+}
+
+#[test]
+fn numbering_is_found_without_layout() {
+    assert_eq!(place_of(&flattened(AMERICAN), "0.20%").0, "2.04");
+    assert_eq!(place_of(&flattened(ENGLISH), "five Business").0, "3.2");
+}
+
+#[test]
+fn an_i_is_a_letter_after_h_unless_ii_follows() {
+    let list = |labels: &str| {
+        let items: String = labels.split(' ').map(|label| format!("({label}) one more thing;\n\n")).collect();
+        let text = format!("1.1 First. It is so.\n\n1.2 Second. These are banned:\n\n{items}1.3 Third. It is done.\n");
+        numbers(&text, Kind::Item).split_off(8)
+    };
+    assert_eq!(list("a b c d e f g h i j"), ["1.2(i)", "1.2(j)"]);
+    assert_eq!(list("a b c d e f g h i ii i"), ["1.2(h)(i)", "1.2(h)(ii)", "1.2(i)"]);
+}
+
+#[test]
+fn a_cross_reference_finds_its_clause_however_it_is_spelt() {
+    let document = Document::from_text(AMERICAN);
+    let outline = Outline::of(&document);
+    let found = |reference: &str| outline.find(reference).map(|node| node.number.as_str());
+    assert_eq!(found("Section 2.03(b)(ii)"), Some("2.03(b)(ii)"));
+    assert_eq!(found("clause 2.3 (c)"), Some("2.03(c)"));
+    assert_eq!(found("2.04(x)"), Some("2.04"));
+    assert_eq!(found("Article 3"), Some("Article III"));
+    assert_eq!(found("EXHIBIT A"), Some("Exhibit A"));
+    assert_eq!(found("Section 9.01"), None);
+    assert_eq!(found(""), None);
+}
+
+#[test]
+fn a_term_leads_to_the_words_that_define_it() {
+    let document = Document::from_text(AMERICAN);
+    let outline = Outline::of(&document);
+    let meaning =
+        |term: &str| outline.definition(term).map(|found| outline.text(found.bytes.clone())).unwrap_or_default();
+    assert!(meaning("borrowing minimum").ends_with("$500,000."));
+    assert!(meaning("$").contains("United States"));
+    assert!(meaning("Lenders").contains("each institution"));
+    assert!(meaning("Borrower").contains("Quarry Lane Tools"), "the entry only points at the preamble");
+    assert_eq!(meaning("Margin"), "");
+}
+
+#[test]
+fn clause_text_leaves_out_page_furniture() {
+    let mut document =
+        Document::from_text("Fees\n\nThe Borrower shall pay\n\nConfidential draft\n\nthe fee monthly.\n");
+    document.lines[2].furniture = true;
+    assert_eq!(
+        Outline::of(&document).clause_at(0).text.replace('\n', " "),
+        "Fees The Borrower shall pay the fee monthly."
+    );
+}
+
+#[test]
+fn a_long_clause_is_cut_between_its_sub_clauses() {
+    let item = |label: char| format!("({label}) {}\n\n", "The Borrower shall keep its books in order. ".repeat(35));
+    let text = format!(
+        "1.1 First. It is so.\n\n1.2 Books.\n\n{}1.3 Third. It is done.\n",
+        ('a'..='e').map(item).collect::<String>()
+    );
+    let numbers: Vec<String> = passages(&text).into_iter().map(|passage| passage.clause.number).collect();
+    assert_eq!(numbers, ["1.1", "1.2(a)-(b)", "1.2(c)-(d)", "1.2(e)", "1.3"]);
+}
+
+fn scraps() -> impl Strategy<Value = String> {
+    let scraps = [
+        "Section",
+        "ARTICLE",
+        "I",
+        "II",
+        "1.",
+        "2.",
+        "1.1",
+        "1.2",
+        "2.01",
+        "(a)",
+        "(b)",
+        "(i)",
+        "(ii)",
+        "(é)",
+        "“",
+        "”",
+        "\"Loan\"",
+        "(the",
+        "“Bank”)",
+        "means",
+        "Fees.",
+        "The",
+        "shall",
+        "pay.",
+        "SCHEDULE",
+        "Exhibit",
+        "IN WITNESS",
+        "§",
+        "-",
+        "7",
+        "....",
+        "\n",
+        "\n\n",
+        "\n\n",
+        "\n\n",
+        "\t",
+    ];
+    let scrap =
+        prop_oneof![50 => prop::sample::select(scraps.to_vec()).prop_map(str::to_owned), 1 => Just("é€ ".repeat(900))];
+    prop::collection::vec(scrap, 0..150).prop_map(|scraps| scraps.join(" "))
+}
+
+proptest! {
+    #![proptest_config(Config { cases: 400, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn any_text_gives_a_nested_outline_and_short_ordered_passages(text in scraps()) {
+        let document = Document::from_text(&text);
+        let outline = Outline::of(&document);
+        for node in outline.nodes() {
+            prop_assert!(node.bytes.start <= node.text_start && node.text_start <= node.bytes.end);
+            prop_assert!(outline.lineage(node).all(|above| above.bytes.start <= node.bytes.start && node.bytes.end <= above.bytes.end));
+            prop_assert!(outline.clause_at(node.bytes.start).text.len() <= 4000);
+        }
+        let passages = Passage::cut(&outline);
+        prop_assert!(passages.iter().all(|passage| passage.clause.text.len() <= 4000));
+        prop_assert!(passages.windows(2).all(|pair| pair[0].clause.span.end <= pair[1].clause.span.start));
+        let kept: usize = passages.iter().map(|passage| passage.clause.text.matches('€').count()).sum();
+        prop_assert_eq!(kept, outline.text(0..document.text.len()).matches('€').count());
+    }
+}
