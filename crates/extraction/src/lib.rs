@@ -1,4 +1,5 @@
 //! Which terms or events does this document state, and how surely?
 
 pub mod calibration;
+pub mod ladder;
 pub mod values;
