@@ -2,4 +2,5 @@
 
 pub mod calibration;
 pub mod ladder;
+pub mod notice;
 pub mod values;

@@ -1,0 +1,244 @@
+//! Reads one notice's facts into its main event and those linked to it.
+
+use itertools::Itertools;
+use loans::reading::NoticeField::*;
+use loans::reading::{DoubtKind, Kind};
+use rust_decimal::Decimal;
+
+use super::choice::{Bid, Choice, choose, choose_by};
+use super::draft::{Draft, Event};
+use super::facts::{Facts, Mention};
+use super::fields::rows::{Rows, accrues};
+use super::fields::{dates, deal, parties, rates, references, statements, sums, wires};
+use super::vocabulary::Concept;
+use super::{checks, kind};
+
+/// `None` when there is no text at all.
+pub(super) fn read(facts: &Facts, deal: Option<Choice>) -> Option<Draft> {
+    let mut shared = Event { kind: kind::classify(facts)?, fields: <_>::default(), rows: Vec::new() };
+    let to_lender = facts.sums().any(|(sum, _)| sums::is_share(sum));
+    shared.set(FacilityName, deal::facility_name(facts, deal.as_ref()));
+    shared.set(DealName, deal);
+    shared.set(Borrower, parties::borrower(facts, shared.text(DealName), to_lender));
+    shared.set(NoticeDate, dates::notice_date(facts));
+    shared.set(AgreementDate, dates::agreement_date(facts));
+    shared.set(AgreementTitle, shared.get(AgreementDate).and_then(|date| deal::agreement_title(facts, date)));
+    shared.set(Identifiers, references::identifiers(facts));
+    shared.set(Reference, references::reference(facts));
+    shared.set(Replaces, statements::replaces(facts));
+    if let Some((date, reference)) = shared.get(Replaces).map(|replaces| statements::replaced(facts, replaces)) {
+        shared.set(ReplacedNoticeDate, date);
+        shared.set(ReplacedReference, reference);
+    }
+    shared.set(UnmetCondition, statements::unmet_condition(facts));
+    let route = wires::route(facts, shared.text(Borrower), to_lender);
+    let (wires, account) = wires::wires(facts, shared.kind(), route, shared.text(Borrower));
+    shared.set(Account, account);
+    let mut draft = Draft { events: vec![event(facts, shared.clone())], wires, doubts: Vec::new() };
+    if shared.kind() == Kind::Other {
+        if let Some(bytes) = kind::unplaced_event(facts) {
+            let message = "This is no notice of a known kind, yet it speaks of a loan event.".to_owned();
+            draft.doubt(DoubtKind::UnplacedEvent, message, None, Some(facts.cite(bytes)));
+        }
+        return Some(draft);
+    }
+    add_linked(facts, &shared, &mut draft);
+    checks::cross_check(facts, &mut draft);
+    Some(draft)
+}
+
+/// Adds to the notice's shared fields those of one kind of event.
+fn event(facts: &Facts, mut event: Event) -> Event {
+    let kind = event.kind();
+    if kind == Kind::Other {
+        return event;
+    }
+    let rows = Rows::of(facts, kind);
+    event.set(Amount, sums::amount(facts, kind, &rows));
+    event.set(LenderShareAmount, sums::share(facts, kind, event.get(Amount), &rows));
+    let sum = event.get(Amount).or(event.get(LenderShareAmount)).and_then(|choice| choice.mention(facts));
+    event.set(Currency, sums::currency(facts, sum));
+    event.set(ValueDate, dates::value_date(facts, kind, event.get(NoticeDate), sum));
+    let (loan, new_loan) = references::loans(facts, kind);
+    event.set(LoanReference, loan.filter(|_| kind != Kind::Fee));
+    event.set(NewLoanReference, new_loan);
+    match kind {
+        Kind::CommitmentChange => add_commitments(facts, &mut event),
+        Kind::Repayment => event.set(FullRepayment, statements::full_repayment(facts)),
+        Kind::Interest | Kind::Fee => add_accrual(facts, &mut event, &rows),
+        _ => add_pricing(facts, &mut event),
+    }
+    if matches!(kind, Kind::Repayment | Kind::Interest | Kind::Rollover | Kind::RateSet) {
+        event.set(LoanDate, dates::loan_date(facts, kind));
+    }
+    event
+}
+
+fn add_period(facts: &Facts, event: &mut Event, rows: &Rows) {
+    let (start, end) = dates::period(facts, event.kind(), event.get(ValueDate), rows);
+    event.set(PeriodEndInclusive, end.as_ref().and_then(|end| dates::end_inclusive(facts, end)));
+    event.set(PeriodStart, start);
+    event.set(PeriodEnd, end);
+    event.set(Days, dates::days(facts, event.length(), rows));
+    event.set(DayCount, rates::day_count(facts));
+}
+
+fn add_rates(facts: &Facts, event: &mut Event, rows: &Rows, bears_out: impl Fn(Decimal) -> bool) {
+    let rates = rates::rates(facts, event.kind(), rows, bears_out);
+    event.set(RatePct, rates.all_in);
+    if event.kind() != Kind::Fee {
+        event.set(BaseRatePct, rates.base);
+        event.set(MarginPct, rates.margin);
+        event.set(SpreadAdjustmentPct, rates.adjustment);
+        event.set(Benchmark, rates::benchmark(facts, event.kind()));
+    }
+}
+
+/// A loan that starts an interest period: drawn, rolled or priced.
+fn add_pricing(facts: &Facts, event: &mut Event) {
+    add_period(facts, event, &Rows::default());
+    add_rates(facts, event, &Rows::default(), |_| false);
+    event.set(TenorMonths, dates::tenor(facts));
+    match event.kind() {
+        Kind::RateSet => event.set(Principal, event.get(Amount).cloned()),
+        Kind::Drawdown => event.set(Purpose, statements::purpose(facts)),
+        _ => {}
+    }
+}
+
+fn add_accrual(facts: &Facts, event: &mut Event, rows: &Rows) {
+    add_period(facts, event, rows);
+    let (kind, amount) = (event.kind(), event.value::<Decimal>(Amount));
+    let days = event.value(Days).or_else(|| u32::try_from(event.length()?).ok());
+    let earns = |rate| {
+        amount
+            .zip(days)
+            .is_some_and(|(amount, days)| facts.sums().take(32).any(|(_, sum)| accrues(sum, rate, days, amount)))
+    };
+    add_rates(facts, event, rows, earns);
+    let stated = sums::principal(facts, kind, amount, event.value(RatePct), days);
+    // On a lender's copy the rows may accrue on the lender's part, which is not the facility's.
+    let share = event.value::<Decimal>(LenderShareAmount).filter(|share| Some(*share) != amount);
+    let of_lender = rows
+        .total()
+        .zip(share)
+        .is_some_and(|(total, share)| amount.is_none_or(|amount| (total - share).abs() < (total - amount).abs()));
+    let balances = rows.0.iter().filter_map(|row| row.principal);
+    let uniform = balances.clone().map(Mention::sum).all_equal() && !rows.overlap();
+    let tabled = balances.filter(|_| uniform && !of_lender).filter_map(|sum| Some(Bid::on(sum, sum.sum()?, 4.8)));
+    event.set(Principal, choose(facts, tabled).or(stated.filter(|_| uniform || of_lender)));
+    if !of_lender {
+        event.rows = rows.read(facts);
+    }
+    if event.get(ValueDate).is_none() {
+        event.set(ValueDate, event.get(PeriodEnd).and_then(|end| dates::paid_at_period_end(facts, end)));
+    }
+    if kind == Kind::Fee {
+        event.set(FeeType, references::fee_type(facts));
+    }
+}
+
+fn add_commitments(facts: &Facts, event: &mut Event) {
+    event.set(OldCommitment, sums::commitment(facts, false));
+    event.set(NewCommitment, sums::commitment(facts, true));
+    let (old, new) = (event.value::<Decimal>(OldCommitment), event.value::<Decimal>(NewCommitment));
+    let by_figures = old.zip(new).zip(event.get(NewCommitment)).map(|((old, new), choice)| {
+        let direction = if new > old {
+            "increase"
+        } else if new.is_zero() {
+            "cancel"
+        } else {
+            "decrease"
+        };
+        choice.implying(direction.to_owned())
+    });
+    event.set(Direction, by_figures.or_else(|| statements::direction(facts)));
+}
+
+/// The other sums that move with the main event: a rollover's paydown, a repayment's interest, a drawing's fee.
+fn add_linked(facts: &Facts, shared: &Event, draft: &mut Draft) {
+    let kinds: &[Kind] = match draft.main().kind() {
+        Kind::Rollover => &[Kind::Repayment, Kind::Drawdown, Kind::Interest, Kind::Fee],
+        Kind::Drawdown | Kind::Repayment | Kind::Interest | Kind::Fee => &[Kind::Repayment, Kind::Interest, Kind::Fee],
+        Kind::CommitmentChange => &[Kind::Repayment, Kind::Fee],
+        _ => &[],
+    };
+    for &kind in kinds.iter().filter(|&&kind| kind != shared.kind()) {
+        let Some(linked) = linked(facts, shared, draft.main(), kind) else { continue };
+        // A repayment's rate and period are those of the interest paid with it.
+        if kind == Kind::Interest && shared.kind() == Kind::Repayment {
+            for field in [Principal, RatePct, PeriodStart, PeriodEnd, DayCount] {
+                draft.events[0].set(field, linked.get(field).cloned());
+            }
+        }
+        draft.events.push(linked);
+    }
+}
+
+fn linked(facts: &Facts, shared: &Event, main: &Event, kind: Kind) -> Option<Event> {
+    let (amount, concept) = (main.value::<Decimal>(Amount), kind::concept(kind));
+    let starts_period = matches!(main.kind(), Kind::Drawdown | Kind::Rollover);
+    let will_earn = |sum| {
+        let (rate, days) = (main.value(RatePct), main.length().and_then(|days| u32::try_from(days).ok()));
+        starts_period
+            && amount.zip(rate).zip(days).is_some_and(|((amount, rate), days)| accrues(amount, rate, days, sum))
+    };
+    let is_due = |(sum, value): &(&Mention, Decimal)| {
+        let sentence = &facts.sentences[sum.sentence];
+        let later = facts.mentions_in(&sentence.bytes).iter().filter(|date| {
+            date.label.any(&[Concept::On, Concept::Due, Concept::Effective]) && !date.label.has(Concept::Past)
+        });
+        let on_other_day = later
+            .filter_map(Mention::date)
+            .any(|day| main.value(ValueDate).is_some_and(|own: jiff::civil::Date| own != day));
+        let named = match kind {
+            Kind::Drawdown => {
+                sum.label.has(Concept::Increase) && !sum.label.any(&[Concept::Commitment, Concept::New, Concept::To])
+            }
+            Kind::Repayment if main.kind() == Kind::Rollover && sum.label.has(Concept::Decrease) => true,
+            _ => sums::as_event_sum(sum, kind) >= 3.2 && sum.topic.or(sum.wide_topic) == Some(concept),
+        };
+        let foreseen = sentence.concepts.any(&[Concept::Projected, Concept::Next])
+            || sum.section.has(Concept::Projected)
+            || will_earn(*value);
+        let is_past = sum.clause.has(Concept::Past) && kind == Kind::Repayment;
+        named
+            && !foreseen
+            && !is_past
+            && !on_other_day
+            && !value.is_zero()
+            && Some(*value) != amount
+            && !sums::is_share(sum)
+            && !sum.hedged
+    };
+    let (sum, value) = facts.sums().find(is_due)?;
+    let named = choose_by(
+        facts,
+        vec![Bid::at(sum.label_bytes.start.min(sum.bytes.start)..sum.bytes.end, kind, 4.5)],
+        Kind::eq,
+    )?;
+    let mut linked = event(facts, Event { kind: named, ..shared.clone() });
+    if kind == Kind::Drawdown
+        || linked.value(Amount).is_none_or(|own: Decimal| Some(own) == amount)
+        || sum.label.has(Concept::Decrease)
+    {
+        linked.fields.remove(&LenderShareAmount);
+        linked.set(Amount, choose(facts, [Bid::on(sum, value, 4.2)]));
+    }
+    if linked.text(LenderShareAmount) == main.text(LenderShareAmount) {
+        linked.fields.remove(&LenderShareAmount);
+    }
+    for field in [ValueDate, Currency] {
+        linked.set(field, main.get(field).cloned());
+    }
+    let is_new_period = |field| {
+        starts_period
+            && kind == Kind::Interest
+            && linked.text(field).is_some()
+            && linked.text(field) == main.text(field)
+    };
+    if is_new_period(PeriodStart) || is_new_period(PeriodEnd) {
+        linked.fields.retain(|field, _| ![PeriodStart, PeriodEnd, Days].contains(field));
+    }
+    Some(linked)
+}

@@ -1,0 +1,146 @@
+//! The all-in rate and its parts, the rate option and the day count.
+
+use loans::reading::Kind;
+use rust_decimal::{Decimal, dec};
+
+use super::rows::Rows;
+use crate::notice::choice::{Bid, Choice, best, choose, points};
+use crate::notice::facts::{Facts, Mention, Value};
+use crate::notice::vocabulary::Concept::{self, *};
+
+const BENCHMARKS: [(Concept, &str); 10] = [
+    (TermSofr, "term_sofr"),
+    (DailySofr, "daily_sofr"),
+    (Sofr, "term_sofr"),
+    (Libor, "libor"),
+    (Sonia, "sonia"),
+    (Estr, "estr"),
+    (Euribor, "euribor"),
+    (Prime, "prime"),
+    (Fixed, "fixed"),
+    (OtherBenchmark, "other"),
+];
+const INDEXES: &[Concept] = &[BaseRate, TermSofr, DailySofr, Sofr, Libor, Sonia, Estr, Euribor, Prime, OtherBenchmark];
+
+pub struct Rates {
+    pub all_in: Option<Choice>,
+    pub base: Option<Choice>,
+    pub margin: Option<Choice>,
+    pub adjustment: Option<Choice>,
+}
+
+/// Points for or against a rate being this event's, and not an old period's or another event's.
+fn relevance(rate: &Mention, kind: Kind) -> f32 {
+    let label = rate.label;
+    let topic = rate.topic.or(rate.wide_topic.filter(|_| !rate.section.any(&[Rollover, RateSet])));
+    let sets = matches!(kind, Kind::Drawdown | Kind::Rollover | Kind::RateSet);
+    let foreign = match topic {
+        Some(Fee) => kind != Kind::Fee,
+        Some(Interest) => {
+            kind == Kind::Fee && !label.has(Fee) && rate.topic.is_some()
+                || sets && rate.section.has(Interest) && rate.section.any(&[Pay, Due]) && !rate.section.has(Projected)
+        }
+        _ => false,
+    };
+    let (old, new) = (label.has(Old) || rate.section.has(Old), label.any(&[New, Next]) || rate.section.has(New));
+    points([
+        (label.any(&[OtherRate, Share, Tax, Aside, Default]) || rate.hedged, -5.0),
+        (label.has(Pik) && !label.has(AllIn), -2.5),
+        (foreign, -3.0),
+        (sets && (old && !label.has(New) || label.has(From)), -2.0),
+        (sets && (new || label.has(To)), 0.7),
+        (!sets && new && !old, -1.6),
+    ])
+}
+
+fn part(facts: &Facts, kind: Kind, named: impl Fn(&Mention) -> f32) -> Option<Choice> {
+    let stated = facts.rates().filter(|(rate, _)| named(rate) > 0.0);
+    choose(facts, stated.map(|(rate, value)| Bid::on(rate, value, named(rate) + relevance(rate, kind))))
+}
+
+/// `bears_out` tells whether the notice's own arithmetic works at a rate.
+pub fn rates(facts: &Facts, kind: Kind, rows: &Rows, bears_out: impl Fn(Decimal) -> bool) -> Rates {
+    let uniform = rows
+        .0
+        .iter()
+        .map(|row| row.rate.and_then(Mention::rate))
+        .collect::<Vec<_>>()
+        .windows(2)
+        .all(|pair| pair[0] == pair[1]);
+    let usable = |rate: &Mention| uniform || !rate.label.has(Row);
+    let is_adjustment = |rate: &Mention| rate.label.has(Adjustment);
+    let is_margin = |rate: &Mention| rate.label.has(Margin) && !rate.label.any(&[AllIn, Adjustment]);
+    let is_base = |rate: &Mention| rate.label.any(INDEXES) && !rate.label.any(&[AllIn, Margin, Adjustment]);
+    let adjustment = part(facts, kind, |rate| best([(usable(rate) && is_adjustment(rate), 4.8)]));
+    let margin = part(facts, kind, |rate| best([(usable(rate) && is_margin(rate), 4.8)]));
+    let base = part(facts, kind, |rate| best([(usable(rate) && is_base(rate), 4.6)]));
+    let number = |choice: &Option<Choice>| choice.as_ref().and_then(Choice::parsed::<Decimal>);
+    let built = number(&base).zip(number(&margin)).map(|(base, margin)| base + margin);
+    let adds_up = |rate: Decimal| {
+        built.is_some_and(|built| {
+            [built, built + number(&adjustment).unwrap_or_default()]
+                .iter()
+                .any(|sum| (sum - rate).abs() < dec!(0.00006))
+        })
+    };
+    let bids = facts.rates().filter(|(rate, _)| usable(rate)).map(|(rate, value)| {
+        let label = rate.label;
+        let is_part = is_margin(rate) || is_base(rate) || is_adjustment(rate);
+        let is_row_rate = rows.0.iter().any(|row| row.rate.is_some_and(|own| own.bytes == rate.bytes));
+        let confirmed = adds_up(value) || bears_out(value);
+        let named = best([
+            (label.has(AllIn) || (label.has(Total) && !is_part), 5.0),
+            (is_row_rate || (label.any(&[Rate, Fixed]) && !is_part), 4.4),
+            (label.any(&[Interest, Fee]) && !is_part, 4.0),
+            (confirmed, 3.5),
+            (!is_part && rate.clause.any(&[Interest, Fee, Rate, Period, Base]), 3.2),
+            (!is_part && !label.has(Unknown), 2.2),
+            (is_base(rate) && margin.is_none() && label.has(Rate), 2.2),
+        ]);
+        let lacks_margin =
+            !label.has(AllIn) && !confirmed && !is_row_rate && margin.is_some() && base.is_none() && kind != Kind::Fee;
+        Bid::on(rate, value, named + relevance(rate, kind) - points([(lacks_margin, 0.8)])).confirmed_if(confirmed)
+    });
+    Rates { all_in: choose(facts, bids), base, margin, adjustment }
+}
+
+pub fn benchmark(facts: &Facts, kind: Kind) -> Option<Choice> {
+    let names_daily = facts.wording().any(|sentence| sentence.concepts.has(DailySofr));
+    let mut bids = Vec::new();
+    for sentence in facts.wording() {
+        let pair = facts.pair_at(sentence.bytes.end - 1);
+        for (at, tag) in sentence.tags.iter().enumerate().filter(|(_, tag)| tag.is_asserted()) {
+            let labelled = pair
+                .is_some_and(|pair| pair.label.any(&[Type, Rate, BaseRate]) && pair.bytes.contains(&tag.bytes.start));
+            let is_option = labelled && facts.text[tag.bytes.clone()].eq_ignore_ascii_case("base rate");
+            let known = BENCHMARKS.iter().find(|(concept, _)| tag.has(*concept) || (is_option && *concept == Prime));
+            let Some(&(concept, name)) = known else { continue };
+            let before = &sentence.tags[at.saturating_sub(3)..at];
+            let target = kind == Kind::Rollover && before.iter().any(|tag| tag.any(&[To, New]));
+            let old = before.iter().any(|tag| tag.any(&[Old, From, Balance]))
+                || pair.is_some_and(|pair| pair.label.has(Old))
+                || sentence.section.has(Old);
+            let name = if concept == Sofr && names_daily { "daily_sofr" } else { name };
+            let score = 3.8 + points([(labelled, 1.5), (target, 1.5), (old, -2.0), (concept == Sofr, -0.3)]);
+            bids.push(Bid::at(tag.bytes.clone(), name.to_owned(), score));
+        }
+    }
+    choose(facts, bids)
+}
+
+pub fn day_count(facts: &Facts) -> Option<Choice> {
+    let bids = facts.mentions.iter().filter_map(|mention| match &mention.value {
+        Value::DayCount(code) => Some(Bid::on(mention, code, 4.8)),
+        // `Basis: 360`.
+        Value::Figure(_) | Value::Days(_) if mention.label.any(&[Basis, Days]) => {
+            let code = match facts.text[mention.bytes.clone()].get(..3)? {
+                "360" => "ACT/360",
+                "365" => "ACT/365F",
+                _ => return None,
+            };
+            Some(Bid::on(mention, code, if mention.label.has(Basis) { 3.5 } else { 2.5 }))
+        }
+        _ => None,
+    });
+    choose(facts, bids)
+}

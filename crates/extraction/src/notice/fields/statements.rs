@@ -1,0 +1,248 @@
+//! What a notice declares: its purpose, a repayment in full, a default, and that it replaces another notice.
+
+use std::ops::Range;
+
+use crate::notice::choice::{Bid, Choice, best, choose, choose_by};
+use crate::notice::facts::{Facts, Form, Sentence, tidy};
+use crate::notice::gather::trimmed;
+use crate::notice::vocabulary::Concept::*;
+use crate::notice::vocabulary::{Concepts, Tag, concepts};
+
+fn quoted<'a>(sentence: &Sentence, value: &str, score: f32) -> Bid<'a> {
+    Bid::at(sentence.bytes.clone(), value.to_owned(), score)
+}
+
+pub fn purpose(facts: &Facts) -> Option<Choice> {
+    let text = |bytes: &Range<usize>| tidy(&facts.text[bytes.clone()]).trim_end_matches('.').to_owned();
+    let labelled =
+        facts.pairs.iter().filter(|pair| pair.label.has(Purpose) && pair.value.contains(char::is_alphabetic));
+    let mut bids: Vec<_> = labelled.map(|pair| Bid::of_pair(pair, text(&pair.bytes), 5.0)).collect();
+    if bids.is_empty() {
+        let stated = facts.wording().filter_map(|sentence| stated_purpose(facts, sentence));
+        bids.extend(stated.map(|(bytes, score)| Bid::at(bytes.clone(), text(&bytes), score)));
+    }
+    // Every use that the notice gives must reach the check, so several make one value.
+    let mut choice = choose(facts, bids.iter().max_by(|one, other| one.score.total_cmp(&other.score)).cloned())?;
+    choice.best.value =
+        itertools::Itertools::join(&mut itertools::Itertools::unique(bids.iter().take(8).map(|bid| &bid.value)), "; ");
+    Some(choice)
+}
+
+/// The words after "will be used for" or "to finance".
+fn stated_purpose(facts: &Facts, sentence: &Sentence) -> Option<(Range<usize>, f32)> {
+    let tags = &sentence.tags;
+    let of_money =
+        sentence.concepts.any(&[Pay, Draw, Drawing, Loan, Purpose]) || !facts.mentions_in(&sentence.bytes).is_empty();
+    let opener = tags.iter().position(|tag| tag.is_asserted() && tag.any(&[Use, Purpose, Aim]))?;
+    let rest = &tags[opener + 1..];
+    let start = match &tags[opener] {
+        tag if tag.has(Aim) => tag.bytes.start + facts.text[tag.bytes.clone()].find(' ')? + 1,
+        tag if tag.has(Purpose) => rest.iter().take(8).find(|tag| tag.has(Is))?.bytes.end,
+        _ => rest
+            .iter()
+            .take(8)
+            .find(|tag| tag.any(&[For, To, Aim]) && !tag.any(&[Account]))
+            .map(|link| link.bytes.start + facts.text[link.bytes.clone()].find(' ').unwrap_or(link.bytes.len()))?,
+    };
+    let bytes = trimmed(&facts.text, start..sentence.bytes.end);
+    let said = concepts(&facts.text[bytes.clone()]);
+    let is_wire = said.any(&[Account, Routing, Share]);
+    let score = if tags[opener].has(Aim) { 3.6 } else { 4.2 };
+    (of_money && !is_wire && sentence.form == Form::Prose && said != Concepts::default()).then_some((bytes, score))
+}
+
+/// What a form's question is answered with, when it is yes or no.
+fn answer(facts: &Facts, sentence: &Sentence) -> Option<bool> {
+    let pair = facts.pairs.get(facts.pairs.partition_point(|pair| pair.label_bytes.start < sentence.bytes.start))?;
+    let word = pair.value.split([' ', ',', '.']).next()?.to_lowercase();
+    let asked = pair.label_bytes.start < sentence.bytes.end;
+    let is_short = pair.value.len() < 16 || pair.value[word.len().min(pair.value.len())..].starts_with([',', '.']);
+    match word.as_str() {
+        "yes" | "y" | "true" if asked => Some(true),
+        "no" | "n" | "none" | "false" | "nil" | "n/a" if asked && is_short => Some(false),
+        _ => None,
+    }
+}
+
+pub fn full_repayment(facts: &Facts) -> Option<Choice> {
+    let bids = facts.wording().filter_map(|sentence| {
+        let tag = sentence.tags.iter().find(|tag| tag.any(&[Full, Partial]) && !tag.supposed)?;
+        let pair = facts.pair_at(tag.bytes.start).map(|pair| pair.label).unwrap_or_default();
+        let of_repayment =
+            pair.any(&[Repay, Type]) || sentence.tags.iter().any(|tag| tag.any(&[Repay, Balance, Loan, Principal]));
+        let of_interest = sentence.concepts.any(&[Interest, Fee]) && !sentence.concepts.any(&[Repay, Principal, Loan]);
+        let full = answer(facts, sentence).map_or(tag.has(Full) && !tag.denied, |yes| yes == tag.has(Full));
+        (of_repayment && !of_interest).then(|| quoted(sentence, &full.to_string(), if tag.denied { 5.0 } else { 4.5 }))
+    });
+    choose(facts, bids)
+}
+
+/// A sentence that admits a default, or that withholds the usual confirmation.
+pub fn unmet_condition(facts: &Facts) -> Option<Choice> {
+    let bids = facts.sentences.iter().filter_map(|sentence| {
+        let tags = &sentence.tags;
+        let is_default = |tag: &&Tag| tag.has(Default) && !tag.supposed;
+        let (default, condition) = (tags.iter().find(is_default), tags.iter().any(|tag| tag.has(Condition)));
+        let label = facts.pair_at(sentence.bytes.end - 1).map(|pair| pair.label).unwrap_or_default();
+        if (default.is_none() && !condition) || label.any(&[Contact, To, From, Name]) {
+            return None;
+        }
+        let score = match answer(facts, sentence) {
+            Some(yes) => best([(yes == default.is_some_and(|tag| !tag.denied), 4.8)]),
+            None if sentence.form == Form::Heading => 0.0,
+            None => admits(facts, sentence, default.is_some()),
+        };
+        Some(quoted(sentence, &tidy(&facts.text[sentence.bytes.clone()]), score))
+    });
+    let worst = bids.filter(|bid| bid.score > 0.0).max_by(|one, other| one.score.total_cmp(&other.score));
+    choose(facts, worst)
+}
+
+fn admits(facts: &Facts, sentence: &Sentence, names_default: bool) -> f32 {
+    let tags = &sentence.tags;
+    let text = facts.text[sentence.bytes.clone()].to_lowercase();
+    let first_denial = tags.iter().position(|tag| tag.has(Not));
+    let defaults = || tags.iter().enumerate().filter(|(_, tag)| tag.has(Default) && !tag.supposed);
+    // "No event has occurred and is continuing, or would result, that is a Default" denies it across its commas.
+    let is_denied = |at: usize| {
+        first_denial
+            .is_some_and(|not| not < at && !tags[not..at].iter().any(|tag| tag.has(Except)) && !text.contains(" but "))
+            || tags[at + 1..].iter().take(2).any(|tag| tag.has(Not))
+                && !text.contains("not been cured")
+                && !text.contains("not been waived")
+    };
+    let exists = [
+        "has occurred",
+        "have occurred",
+        "continuing",
+        "exist",
+        "in default",
+        "in breach",
+        "breached",
+        "outstanding",
+        "subsist",
+        "failed to",
+        "missed",
+        "arisen",
+        "there is",
+        "out of compliance",
+    ];
+    let is_cured = ["been waived", "been cured", "was waived", "was cured", "been remedied"]
+        .iter()
+        .any(|cured| text.contains(cured))
+        && !text.contains("not been")
+        && !text.contains("not yet");
+    let is_rule = tags.iter().any(|tag| tag.has(If))
+        && !tags.iter().any(|tag| tag.has(Acts))
+        && tags.first().is_some_and(|tag| tag.has(If))
+        || text.contains("while ")
+        || text.contains("so long as");
+    let asserted = defaults().any(|(at, _)| !is_denied(at)) && exists.iter().any(|verb| text.contains(verb));
+    let usual_exception = ["earlier date", "specific date", "specified date", "to the extent", "qualified by"]
+        .iter()
+        .any(|usual| text.contains(usual));
+    let excepts = tags.iter().any(|tag| tag.has(Except))
+        && !usual_exception
+        && (names_default || sentence.concepts.has(Condition));
+    let unable = tags.iter().any(|tag| tag.has(Unable) && !tag.supposed);
+    best([(asserted && !is_cured && !is_rule, 4.8), (unable && !is_rule, 4.4), (excepts && !is_rule, 3.8)])
+}
+
+/// Whether the notice revises or withdraws an earlier one, and the sentence that says so.
+pub fn replaces(facts: &Facts) -> Option<Choice> {
+    let mut bids = Vec::new();
+    let first_sum = facts.sums().next().map_or(usize::MAX, |(sum, _)| sum.row);
+    for sentence in facts.wording() {
+        let tags = &sentence.tags;
+        for (at, tag) in
+            tags.iter().enumerate().filter(|(_, tag)| tag.any(&[Revises, Withdraws, Cancel]) && tag.is_asserted())
+        {
+            let object = tags[at + 1..].iter().take(6).find(|tag| {
+                tag.any(&[Notice, Agreement, Commitment, Facility, Available, Amount, Rate, Balance, Account, Date])
+            });
+            let of_notice = object.is_some_and(|object| object.has(Notice));
+            let subject = tags[..at]
+                .iter()
+                .rev()
+                .take(12)
+                .find(|tag| tag.any(&[Notice, Agreement, Commitment, Facility, Available]));
+            let is_passive = subject.is_some_and(|subject| subject.has(Notice))
+                && object.is_none()
+                && at > 0
+                && tags[at - 1].any(&[Is, Little, Acts]);
+            let is_subject = facts
+                .pair_at(tag.bytes.start)
+                .is_some_and(|pair| pair.label.has(Subject) && pair.label.only(&[Subject]));
+            let is_banner = (sentence.form == Form::Heading || is_subject)
+                && sentence.row <= first_sum
+                && object.is_none_or(|object| object.has(Notice))
+                && !sentence.concepts.any(&[Commitment, Agreement])
+                && (!tag.has(Cancel) || sentence.concepts.any(&[Draw, Drawing, Repay, Rollover]) || tags.len() == 1);
+            let is_rule = sentence.concepts.has(Aside)
+                || tags.iter().any(|tag| tag.supposed)
+                || (tag.has(Cancel) && sentence.form != Form::Prose && !is_banner);
+            let said = match answer(facts, sentence) {
+                Some(yes) => yes,
+                None => {
+                    (sentence.form != Form::Entry || is_subject) && (of_notice || is_passive || is_banner) && !is_rule
+                }
+            };
+            let value = if sentence.concepts.has(Revises)
+                && !(sentence.concepts.any(&[Withdraws, Cancel])
+                    && facts.text[sentence.bytes.clone()].to_lowercase().contains("disregard"))
+            {
+                "revises"
+            } else {
+                "withdraws"
+            };
+            bids.extend(said.then(|| quoted(sentence, value, if sentence.form == Form::Prose { 4.8 } else { 4.2 })));
+        }
+    }
+    let stamped = facts
+        .document
+        .watermarks
+        .iter()
+        .map(|mark| concepts(mark))
+        .find(|mark| mark.any(&[Revises, Withdraws, Cancel]));
+    bids.extend(
+        stamped
+            .zip(facts.sentences.first())
+            .map(|(mark, first)| quoted(first, if mark.has(Revises) { "revises" } else { "withdraws" }, 3.5)),
+    );
+    // A notice that cancels the old one and replaces it is a revision.
+    if bids.iter().any(|bid| bid.value == "revises") {
+        bids.retain(|bid| bid.value == "revises");
+    }
+    bids.sort_by(|one, other| other.score.total_cmp(&one.score));
+    choose_by(facts, bids, String::eq)
+}
+
+/// The earlier notice's date and reference, from the sentence that replaces it.
+pub fn replaced(facts: &Facts, replaces: &Choice) -> (Option<Choice>, Option<Choice>) {
+    let Some(sentence) = facts.sentence_at(replaces.at) else { return (None, None) };
+    let dates = facts
+        .mentions_in(&sentence.bytes)
+        .iter()
+        .filter(|date| date.label.any(&[Dated, Issued]) || (date.clause.has(Notice) && date.label.any(&[Of, Notice])));
+    let date = dates.filter_map(|date| Some(Bid::on(date, date.date()?, 4.5))).next();
+    let mut end = sentence.bytes.start;
+    let reference = facts.text[sentence.bytes.clone()].split(' ').find_map(|word| {
+        let bytes = end..end + word.len();
+        end += word.len() + 1;
+        let code = word.trim_matches(|sign: char| !sign.is_alphanumeric());
+        let is_code = code.contains(char::is_numeric) && code.contains(char::is_alphabetic) && code.len() >= 4;
+        (is_code && facts.mentions_in(&bytes).iter().all(|value| value.date().is_none() && value.sum().is_none()))
+            .then(|| Bid::at(bytes, code.to_owned(), 3.8))
+    });
+    (choose(facts, date), choose(facts, reference))
+}
+
+/// Which way the words say that a commitment moves.
+pub fn direction(facts: &Facts) -> Option<Choice> {
+    let tags = facts.wording().flat_map(|sentence| &sentence.tags).filter(|tag| tag.is_asserted());
+    let bids = tags.filter_map(|tag| {
+        let direction = if tag.has(Increase) { "increase" } else { "decrease" };
+        tag.any(&[Increase, Decrease, Cancel]).then(|| Bid::at(tag.bytes.clone(), direction.to_owned(), 4.2))
+    });
+    choose(facts, bids)
+}

@@ -1,0 +1,304 @@
+//! Gives each value the concepts of its label, its column, its clause and its section.
+
+use std::ops::Range;
+
+use super::mentions::type_figure;
+use super::pairs::label_tags;
+use super::sheet::Row;
+use super::tables::{Table, is_bare, table_at};
+use crate::notice::facts::{Facts, Form, Mention, Value, within};
+use crate::notice::vocabulary::Concept::{self, *};
+use crate::notice::vocabulary::{Concepts, Tag, concepts};
+
+/// How many telling words before a value, in prose, serve as its label.
+const LABEL_TAGS_MAX: usize = 4;
+const CLAUSE_TAGS_MAX: usize = 30;
+/// How many values back a clause or a row is searched.
+const LOOK_BACK_MAX: usize = 16;
+/// Words that say something only of the value right after them.
+const LINKS: &[Concept] = &[On, For, Of, Is, From, To];
+const EVENTS: [Concept; 5] = [Fee, Repay, Interest, Rollover, Draw];
+
+pub(super) fn attach(facts: &mut Facts, rows: &[Row], tables: &[Table]) {
+    for index in 0..facts.mentions.len() {
+        let mut mention = facts.mentions[index].clone();
+        let start = mention.bytes.end - 1;
+        mention.sentence = facts.sentences.partition_point(|sentence| sentence.bytes.start <= start).saturating_sub(1);
+        let Some(sentence) = facts.sentences.get(mention.sentence) else { return facts.mentions.clear() };
+        (mention.row, mention.section) = (sentence.row, sentence.section);
+        from_wording(facts, index, &mut mention);
+        let (row, table) = (&rows[mention.row], table_at(tables, mention.row));
+        from_layout(facts, index, &mut mention, row, table);
+        let neighbours = facts.mentions_in(&(row.cells[0].bytes.start..row.cells[row.cells.len() - 1].bytes.end));
+        let is_tabular = neighbours.len() >= 4
+            && sentence.form != Form::Prose
+            && neighbours[..3].iter().any(|other| other.date().is_some());
+        type_figure(&mut mention, &facts.text, is_tabular);
+        if is_tabular {
+            mention.mark(Concepts::of(&[Concept::Row]));
+        }
+        mention.wide_topic = topic(&sentence.tags).or_else(|| event_in(sentence.section));
+        facts.mentions[index] = mention;
+    }
+    let sentences = &facts.sentences;
+    facts.mentions.retain(|mention| !sentences[mention.sentence].addresses_reader);
+    for index in 0..facts.mentions.len() {
+        mark_range(facts, index);
+        mark_dateline(facts, index, rows);
+        move_share(facts, index);
+        link_twin(facts, index);
+    }
+}
+
+/// The event that some words are about: in "interest on the prepayment", the interest.
+pub fn topic<'a>(tags: impl IntoIterator<Item = &'a Tag>) -> Option<Concept> {
+    let (mut topic, mut governs) = (None, false);
+    for tag in tags.into_iter().filter(|tag| tag.is_asserted()) {
+        match EVENTS.into_iter().find(|&event| tag.has(event)) {
+            Some(Draw) if matches!(topic, Some(Repay | Rollover)) => {}
+            Some(event) if !governs => topic = Some(event),
+            None if tag.has(Drawing) && topic.is_none() => topic = Some(Draw),
+            None if tag.any(&[On, Of, For]) => governs = topic.is_some_and(|topic| topic != Draw),
+            None if tag.has(And) => governs = false,
+            _ => {}
+        }
+    }
+    topic
+}
+
+pub(super) fn event_in(concepts: Concepts) -> Option<Concept> {
+    let mut events = EVENTS.into_iter().filter(|&event| concepts.has(event));
+    events.next().filter(|_| events.next().is_none())
+}
+
+fn gathered<'a>(tags: impl IntoIterator<Item = &'a Tag>) -> Concepts {
+    tags.into_iter().map(|tag| tag.concepts).collect::<Concepts>().without(LINKS)
+}
+
+fn from_wording(facts: &Facts, index: usize, mention: &mut Mention) {
+    let (text, sentence) = (&facts.text, &facts.sentences[mention.sentence]);
+    let pair_start = facts.pair_at(mention.bytes.start).map_or(0, |pair| pair.bytes.start);
+    let floor = sentence.bytes.start.max(pair_start).min(mention.bytes.start);
+    let earlier =
+        || facts.mentions[..index].iter().rev().take(LOOK_BACK_MAX).take_while(|other| other.bytes.end > floor);
+    let since = |other: Option<&Mention>| other.map_or(floor, |other| other.bytes.end)..mention.bytes.start;
+    let clause = within(&sentence.tags, &since(earlier().find(|other| other.is_like(mention))), |tag| &tag.bytes);
+    let clause = &clause[clause.len().saturating_sub(CLAUSE_TAGS_MAX)..];
+    let parting = |other: &&Mention| !matches!(other.value, Value::Months(_) | Value::Figure(_));
+    let before = close_before(text, within(clause, &since(earlier().find(parting)), |tag| &tag.bytes), mention);
+    let after = close_after(facts, index, mention);
+    let link = before.iter().rev().find(|tag| !tag.concepts.only(&[]) || tag.any(LINKS));
+    mention.label = gathered(before.iter().chain(after)).with(link.map(|tag| tag.concepts).unwrap_or_default());
+    mention.clause = gathered(clause).with(mention.label);
+    mention.topic =
+        topic(before).filter(|_| before.len() == clause.len()).or_else(|| topic(after)).or_else(|| topic(clause));
+    mention.hedged = before.last().is_some_and(|tag| !tag.is_asserted());
+    if let Some(first) = before.first() {
+        mention.label_bytes = first.bytes.start..mention.bytes.start;
+    }
+    let moves = sentence.concepts.any(&[
+        Draw, Drawing, Repay, Rollover, Pay, Due, Debit, Credit, Remit, Cancel, Increase, Decrease, Interest, Fee,
+    ]);
+    if sentence.form == Form::Prose && moves {
+        mention.clause.add(Operative);
+    }
+}
+
+/// The words just before a value, back to a comma or an opening bracket.
+fn close_before<'a>(text: &str, tags: &'a [Tag], mention: &Mention) -> &'a [Tag] {
+    let (mut first, mut telling, mut end) = (tags.len(), 0, mention.bytes.start);
+    while let Some(tag) = first.checked_sub(1).map(|before| &tags[before]) {
+        let parted = text[tag.bytes.end.min(end)..end].contains([',', ';', '(', '=']);
+        if (parted && telling > 0) || telling == LABEL_TAGS_MAX || (telling > 0 && tag.has(And)) {
+            break;
+        }
+        telling += usize::from(!tag.concepts.only(&[]));
+        (first, end) = (first - 1, tag.bytes.start);
+    }
+    &tags[first..]
+}
+
+/// The words just after a value, as in "USD 5m drawing", unless they lead up to the next value.
+fn close_after<'a>(facts: &'a Facts, index: usize, mention: &Mention) -> &'a [Tag] {
+    let (text, sentence) = (&facts.text, &facts.sentences[mention.sentence]);
+    let next = facts.mentions.get(index + 1).map(|next| next.bytes.start).filter(|&next| next < sentence.bytes.end);
+    let tags = within(&sentence.tags, &(mention.bytes.end..next.unwrap_or(sentence.bytes.end)), |tag| &tag.bytes);
+    let rest = text[mention.bytes.end..].trim_start_matches(' ');
+    let bracket = rest.strip_prefix('(').and_then(|inside| inside.bytes().take(40).position(|byte| byte == b')'));
+    if let Some(length) = bracket {
+        let inside = within(tags, &(0..text.len() - rest.len() + length + 1), |tag| &tag.bytes);
+        return if next.is_some_and(|next| next <= text.len() - rest.len() + length) || inside.len() > 3 {
+            &[]
+        } else {
+            inside
+        };
+    }
+    let (mut count, mut end) = (0, mention.bytes.end);
+    for tag in tags.iter().take(6).filter(|_| !matches!(mention.value, Value::Date(_))) {
+        let word = &text[tag.bytes.clone()];
+        let leads_on = tag.any(&[On, For, Is, And, From, To, Effective, Not, Acts, Start, End])
+            || matches!(word, "+" | "plus" | "at");
+        if text[end..tag.bytes.start.max(end)].contains([',', ';', '(', ')', '=', '-', '/']) || leads_on {
+            return &tags[..count];
+        }
+        (count, end) = (count + 1, tag.bytes.end);
+    }
+    let labels_next = (count == tags.len() && next.is_some()) || text[end..].starts_with(':');
+    if labels_next { &[] } else { &tags[..count] }
+}
+
+fn from_layout(facts: &Facts, index: usize, mention: &mut Mention, row: &Row, table: Option<&Table>) {
+    let at = row.cells.partition_point(|cell| cell.bytes.start < mention.bytes.end).saturating_sub(1);
+    let bare = is_bare(facts, &row.cells[at]);
+    let pair = facts.pair_at(mention.bytes.end - 1).filter(|_| table.is_none());
+    let beside = row.cells[..at]
+        .iter()
+        .rev()
+        .take(LOOK_BACK_MAX)
+        .find(|cell| !is_bare(facts, cell) && !concepts(&facts.text[cell.bytes.clone()]).only(&[]));
+    let label = match pair.filter(|pair| !pair.label.only(&[])) {
+        Some(pair) => Some(&pair.label_bytes),
+        None => beside.filter(|_| bare).map(|cell| &cell.bytes),
+    };
+    if let Some(label) = label {
+        let value_start = pair.map_or(row.cells[at].bytes.start, |pair| pair.bytes.start);
+        apply_label(facts, index, mention, label, value_start);
+    }
+    let words = facts.document.words_in(facts.base + mention.bytes.start..facts.base + mention.bytes.end);
+    let edges = words.first().zip(words.last()).map(|(first, last)| (first.bounds.left, last.bounds.right));
+    if let Some(column) = table.zip(edges).and_then(|(table, edges)| table.column(row, at, edges)) {
+        mention.mark(column.concepts);
+        mention.topic = mention.topic.or_else(|| event_in(column.concepts));
+        if mention.label_bytes.is_empty() {
+            mention.label_bytes = column.cell.bytes.clone();
+        }
+    }
+}
+
+/// A label is for the first value of each type after it; a later one has words of its own.
+fn apply_label(facts: &Facts, index: usize, mention: &mut Mention, label: &Range<usize>, value_start: usize) {
+    let earlier = facts.mentions[..index].iter().rev().take(LOOK_BACK_MAX);
+    let follows_like = earlier.take_while(|other| other.bytes.end > value_start).any(|other| other.is_like(mention));
+    let lead_in = &facts.text[value_start.min(mention.bytes.start)..mention.bytes.start];
+    let concepts: Concepts = label_tags(facts, label).map(|tag| tag.concepts).collect();
+    let concepts =
+        if concepts.only(&[From, To, Period, Date, Interest, Fee]) { concepts } else { concepts.without(LINKS) };
+    if lead_in.split_whitespace().nth(8).is_some() {
+        return;
+    }
+    if follows_like {
+        mention.clause = mention.clause.with(concepts.without(&[Amount, Total, Due]));
+        return;
+    }
+    mention.mark(concepts);
+    mention.topic = topic(label_tags(facts, label)).or(mention.topic);
+    mention.label_bytes = label.clone();
+}
+
+fn mark_range(facts: &mut Facts, index: usize) {
+    let Some([first, second]) = facts.mentions.get_mut(index..index + 2) else { return };
+    let (Value::Date(_), Value::Date(_)) = (&first.value, &second.value) else { return };
+    let between = &facts.text[first.bytes.end..second.bytes.start];
+    if first.row != second.row || between.len() > 60 || between.contains(':') {
+        return;
+    }
+    let words = concepts(between);
+    let is_dash = matches!(between.trim(), "-" | "–" | "—" | "→" | "->" | "~" | "--" | "=>");
+    let is_link = words.any(&[To, End])
+        && !words.any(&[Effective, Due, Pay, Change, New])
+        && between.split_whitespace().count() <= 8;
+    let is_between = between.trim().eq_ignore_ascii_case("and")
+        && facts.text[first.label_bytes.clone()].to_lowercase().contains("between");
+    let is_unheaded =
+        between.trim().is_empty() && first.label.has(Concept::Row) && first.label.only(&[Concept::Row, Unknown]);
+    if is_dash || is_link || is_between || is_unheaded {
+        first.mark(Concepts::of(&[RangeStart]));
+        second.label = first.label.without(&[RangeStart, Start, From]).with(words);
+        second.mark(Concepts::of(&[RangeEnd]));
+        (second.clause, second.topic) = (second.clause.with(first.clause.without(&[RangeStart])), first.topic);
+    }
+}
+
+/// A date with no label and no sentence around it, above the first sum that is not in a heading.
+fn mark_dateline(facts: &mut Facts, index: usize, rows: &[Row]) {
+    let mention = &facts.mentions[index];
+    let sentence = &facts.sentences[mention.sentence];
+    let in_head = mention.row < 14 || mention.row + 6 > rows.len();
+    let said = mention.label.any(&[
+        RangeStart,
+        RangeEnd,
+        Concept::Row,
+        Effective,
+        Due,
+        On,
+        For,
+        Dated,
+        Start,
+        End,
+        Maturity,
+        Repricing,
+        Date,
+        Period,
+        Printed,
+        To,
+        From,
+    ]);
+    let labelled = facts
+        .pair_at(mention.bytes.start)
+        .is_some_and(|pair| facts.text[pair.label_bytes.end..].trim_start().starts_with(':'));
+    if matches!(mention.value, Value::Date(_))
+        && in_head
+        && !said
+        && !labelled
+        && sentence.form != Form::Prose
+        && !mention.inferred
+    {
+        facts.mentions[index].mark(Concepts::of(&[Dateline]));
+    }
+}
+
+/// In "your share of the USD 9m payment is USD 1m", the share is the second sum and the first is the whole.
+fn move_share(facts: &mut Facts, index: usize) {
+    let (earlier, later) = facts.mentions.split_at_mut(index + 1);
+    let whole = &mut earlier[index];
+    let same_sentence = later.iter_mut().take(LOOK_BACK_MAX).take_while(|other| other.row <= whole.row + 1);
+    let Some(part) = same_sentence.into_iter().find(|other| other.sum().is_some()) else { return };
+    let between = &facts.text[whole.bytes.end..part.bytes.start];
+    let is_predicate =
+        part.sentence == whole.sentence && (part.label.has(Is) || between.trim_end().ends_with([':', '=']));
+    let is_predicate = is_predicate
+        || (between.trim_end().ends_with(':')
+            && !part.label.any(&[Amount, Global, Total, Balance])
+            && whole.row == part.row);
+    let quotes_whole = whole.clause.has(Share)
+        && (whole.label.has(Of) || part.sum() < whole.sum())
+        && is_predicate
+        && !part.clause.has(Global);
+    if whole.sum().is_some() && quotes_whole {
+        part.mark(Concepts::of(&[Share]));
+        part.topic = part.topic.or(whole.topic);
+        (whole.label, whole.clause) = (whole.label.without(&[Share]), whole.clause.without(&[Share]));
+        whole.mark(Concepts::of(&[Global, Quoted]));
+    }
+}
+
+/// Joins a sum in words to the figure that it repeats, and gives the later one the earlier one's label.
+fn link_twin(facts: &mut Facts, index: usize) {
+    let (earlier, later) = facts.mentions.split_at_mut(index);
+    let second = &mut later[0];
+    let Some(in_words) = second.amount().map(|amount| amount.in_words) else { return };
+    let sums = earlier.iter_mut().enumerate().rev().take(LOOK_BACK_MAX);
+    let Some((at, first)) = sums.into_iter().find(|(_, other)| other.sum().is_some()) else { return };
+    let between = &facts.text[first.bytes.end..second.bytes.start];
+    let adjacent = between.len() < 40
+        && concepts(between).only(&[Words, Amount])
+        && !concepts(between).has(And)
+        && between.split_whitespace().count() <= 5;
+    if first.amount().is_some_and(|amount| amount.in_words != in_words)
+        && first.twin.is_none()
+        && (adjacent || second.label.has(Words))
+    {
+        (first.twin, second.twin) = (Some(index), Some(at));
+        (second.label, second.clause, second.topic) = (first.label, first.clause, first.topic.or(second.topic));
+    }
+}

@@ -1,0 +1,204 @@
+//! Finds labels, and the value that each introduces: after a colon, in the next cell, on the next line or in the column.
+
+use std::ops::Range;
+
+use super::sheet::{Cell, Row, is_wording, trimmed};
+use super::tables::{Table, is_bare, table_at};
+use crate::notice::facts::{Facts, Form, Pair, Value, tidy, within};
+use crate::notice::vocabulary::Concept::{self, *};
+use crate::notice::vocabulary::{Concepts, Tag};
+
+const LABEL_WORDS_MAX: usize = 14;
+/// Labels that are known without a colon or a gap after them.
+const NAMING: &[Concept] = &[Borrower, Deal, Purpose, Lender, Alias, Subject];
+
+type Found = (Range<usize>, Range<usize>);
+
+pub(super) fn find(facts: &mut Facts, rows: &[Row], tables: &[Table]) {
+    let mut found: Vec<(usize, Found, Option<Concepts>)> = Vec::new();
+    let mut taken_until = 0;
+    for (index, row) in rows.iter().enumerate() {
+        if tables
+            .get(tables.partition_point(|table| table.body.start <= index))
+            .is_some_and(|table| table.heading_rows.contains(&index))
+        {
+            continue;
+        }
+        if let Some(table) = table_at(tables, index) {
+            for (at, cell) in row.cells.iter().enumerate().filter(|(_, cell)| !is_bare(facts, cell)) {
+                let column = table.column(row, at, (cell.left, cell.right));
+                found.extend(
+                    column.map(|head| (index, (head.cell.bytes.clone(), cell.bytes.clone()), Some(head.concepts))),
+                );
+            }
+            continue;
+        }
+        for (at, cell) in row.cells.iter().enumerate() {
+            let below =
+                rows.get(index + 1).filter(|below| below.cells.len() == 1 && table_at(tables, index + 1).is_none());
+            let (beside, below) = (row.cells.get(at + 1), below.map(|below| &below.cells[0]));
+            let pairs = in_cell(facts, cell, beside, below.filter(|_| at == 0), cell.bytes.start < taken_until);
+            taken_until = pairs.last().map_or(taken_until, |(_, value)| value.end);
+            found.extend(pairs.into_iter().map(|pair| (index, pair, None)));
+        }
+    }
+    for (row, (label_bytes, bytes), heading) in found {
+        if facts.sentence_at(bytes.start).is_some_and(|sentence| sentence.addresses_reader) {
+            continue;
+        }
+        let label = heading.unwrap_or_else(|| label_tags(facts, &label_bytes).map(|tag| tag.concepts).collect());
+        let value = tidy(&facts.text[bytes.clone()]);
+        facts.pairs.push(Pair { label, label_bytes, bytes, value, row, section: <_>::default(), by_model: false });
+    }
+    mark_entries(facts, rows, tables);
+}
+
+fn mark_entries(facts: &mut Facts, rows: &[Row], tables: &[Table]) {
+    let mut labels: Vec<_> = facts.pairs.iter().map(|pair| pair.label_bytes.clone()).collect();
+    labels.sort_by_key(|label| label.start);
+    for sentence in facts.sentences.iter_mut().filter(|sentence| sentence.form == Form::Heading) {
+        let table = tables.get(tables.partition_point(|table| table.body.end <= sentence.row));
+        let in_table = table.is_some_and(|table| table.heading_rows.start <= sentence.row);
+        let is_value = !within(&facts.pairs, &sentence.bytes, |pair| &pair.bytes).is_empty();
+        let is_label = !within(&labels, &sentence.bytes, |label| label).is_empty();
+        if in_table || is_value || is_label || rows[sentence.row].cells.len() > 4 {
+            sentence.form = Form::Entry;
+        }
+    }
+}
+
+fn tags_in<'a>(facts: &'a Facts, bytes: &Range<usize>) -> impl DoubleEndedIterator<Item = &'a Tag> + use<'a> {
+    let (sentences, bytes) = (within(&facts.sentences, bytes, |sentence| &sentence.bytes), bytes.clone());
+    sentences.iter().flat_map(move |sentence| within(&sentence.tags, &bytes, |tag| &tag.bytes))
+}
+
+/// A label's words, less a long or figured aside in brackets.
+pub(super) fn label_tags<'a>(facts: &'a Facts, label: &Range<usize>) -> impl Iterator<Item = &'a Tag> + use<'a> {
+    let text = &facts.text[label.clone()];
+    let aside = text.find('(').filter(|&open| open > 0).map_or(0..0, |open| {
+        let close = text[open..].find(')').map_or(text.len(), |close| open + close);
+        let inside = &text[open..close];
+        let is_aside = inside.split(' ').count() > 3 || inside.contains('/') || inside.contains(char::is_numeric);
+        if is_aside { label.start + open..label.start + close } else { 0..0 }
+    });
+    tags_in(facts, label).filter(move |tag| !aside.contains(&tag.bytes.start))
+}
+
+fn in_cell(facts: &Facts, cell: &Cell, beside: Option<&Cell>, below: Option<&Cell>, is_value: bool) -> Vec<Found> {
+    let text = &facts.text;
+    let labels = colon_labels(facts, &cell.bytes, is_value);
+    let is_free = |next: &&Cell| {
+        colon_labels(facts, &next.bytes, true).first().is_none_or(|(label, _)| label.start > next.bytes.start)
+    };
+    let mut pairs = Vec::new();
+    for (index, (label, after)) in labels.iter().enumerate() {
+        let end = labels.get(index + 1).map_or(cell.bytes.end, |(next, _)| next.start);
+        let value = trimmed(text, *after..end);
+        if !value.is_empty() {
+            pairs.push((label.clone(), value));
+        } else if end == cell.bytes.end {
+            let below = below.filter(|below| is_bare(facts, below) || !opens_entry(facts, below));
+            pairs.extend(beside.or(below).filter(is_free).map(|next| (label.clone(), next.bytes.clone())));
+        }
+    }
+    if !labels.is_empty() || is_value {
+        return pairs;
+    }
+    let tags: Vec<_> = label_tags(facts, &cell.bytes).take(LABEL_WORDS_MAX + 1).collect();
+    let all: Concepts = tags.iter().map(|tag| tag.concepts).collect();
+    let wording = text[cell.bytes.clone()].split('(').next().unwrap_or("");
+    let values = facts.mentions_in(&(cell.bytes.start..cell.bytes.start + wording.len()));
+    let has_value = values.iter().any(|mention| matches!(mention.value, Value::Sum(_)));
+    if tags.is_empty() || tags.len() > LABEL_WORDS_MAX || is_bare(facts, cell) {
+        return pairs;
+    }
+    let is_title = all.has(Notice) && !all.any(&[Date, Issued, Number, Reference, Type, Description]);
+    let next = match beside {
+        Some(beside) => {
+            Some(beside).filter(|next| is_bare(facts, next) || !(all.has(Unknown) && (is_title || all.has(Company))))
+        }
+        None => below.filter(|below| {
+            let names = !all.has(Unknown)
+                && (all.any(NAMING) || all.only(&[To, From, Facility, Account, Name]))
+                && !opens_entry(facts, below);
+            values.is_empty()
+                && !is_title
+                && all.without(&[Company]) == all
+                && (is_bare(facts, below) || (names && all.is_meaningful()))
+        }),
+    };
+    match next.filter(is_free).filter(|_| !has_value) {
+        Some(next) => vec![(cell.bytes.clone(), next.bytes.clone())],
+        None => unmarked(facts, cell, &tags).into_iter().collect(),
+    }
+}
+
+/// Whether a cell is itself a label with its value, or a bare label.
+fn opens_entry(facts: &Facts, cell: &Cell) -> bool {
+    let all: Concepts = tags_in(facts, &cell.bytes).map(|tag| tag.concepts).collect();
+    !all.any(&[Unknown, Company]) && all.any(&[Amount, Date, Effective, Rate, Borrower, Deal, Total, Number, Name])
+}
+
+/// `Borrower Acme Ltd` and `Value date - 3 May`, with no colon and no gap.
+fn unmarked(facts: &Facts, cell: &Cell, tags: &[&Tag]) -> Option<Found> {
+    let text = &facts.text[cell.bytes.clone()];
+    let known = tags.iter().take_while(|tag| !tag.any(&[Unknown, Company]));
+    let dash = [" - ", " – ", " = "].iter().filter_map(|dash| Some((text.find(dash)?, dash.len()))).min();
+    if let Some((at, length)) = dash.map(|(at, length)| (cell.bytes.start + at, length)) {
+        let label: Vec<_> = known.filter(|tag| tag.bytes.end <= at).collect();
+        let names = label.last().is_some_and(|last| last.bytes.end == at && last.any(NAMING));
+        if names {
+            return Some((cell.bytes.start..at, at + length..cell.bytes.end));
+        }
+    }
+    let (first, second) = (tags.first()?, tags.get(1)?);
+    let value = trimmed(&facts.text, first.bytes.end..cell.bytes.end);
+    let names = first.any(NAMING) && first.bytes.start == cell.bytes.start && second.has(Unknown);
+    (names && !is_wording(text) && facts.text[first.bytes.end..].starts_with(' ')).then(|| (first.bytes.clone(), value))
+}
+
+/// Each label that ends in a colon, and the byte after the colon.
+fn colon_labels(facts: &Facts, cell: &Range<usize>, is_value: bool) -> Vec<(Range<usize>, usize)> {
+    let (text, mut labels, mut from) = (&facts.text, Vec::new(), cell.start);
+    for at in text[cell.clone()].match_indices([':', '?']).map(|(at, _)| cell.start + at) {
+        let is_time = text[..at].ends_with(char::is_numeric) && text[at + 1..].starts_with(char::is_numeric);
+        if is_time || text[at + 1..].starts_with("//") {
+            continue;
+        }
+        let sentence_start = facts.sentence_at(at).map_or(from, |sentence| sentence.bytes.start);
+        let opens = sentence_start > from || (labels.is_empty() && from == cell.start);
+        let whole = trimmed(text, sentence_start.max(from)..at);
+        let has_sum = facts.mentions_in(&whole).iter().any(|mention| mention.sum().is_some());
+        let is_short = text[whole.clone()].split_whitespace().nth(LABEL_WORDS_MAX).is_none();
+        let start = if opens && is_short && (!has_sum || text[whole.clone()].contains('(')) {
+            Some(whole.start).filter(|_| !is_value || text[whole.clone()].split(' ').count() <= 6)
+        } else {
+            known_ending(facts, &whole, !opens)
+        };
+        if let Some(start) = start.filter(|&start| start < whole.end) {
+            labels.push((start..whole.end, at + 1));
+            from = at + 1;
+        }
+    }
+    labels
+}
+
+/// Where the known words that end a stretch begin. They must leave something for the label before.
+fn known_ending(facts: &Facts, bytes: &Range<usize>, follows_label: bool) -> Option<usize> {
+    let (mut start, mut end) = (None, bytes.end);
+    for tag in tags_in(facts, bytes).rev().take(3) {
+        let gap = &facts.text[tag.bytes.end.min(end)..end];
+        let is_last = start.is_none();
+        if tag.any(&[Unknown, Company]) || gap.contains(|sign: char| sign.is_alphanumeric() || sign == ',') {
+            break;
+        }
+        if follows_label && tag.bytes.start <= bytes.start {
+            break;
+        }
+        (start, end) = (Some(tag.bytes.start), tag.bytes.start);
+        if is_last && tag.any(&[Subject, Contact, To, From, Borrower, Deal]) {
+            break;
+        }
+    }
+    start.filter(|_| follows_label)
+}

@@ -1,0 +1,276 @@
+//! A notice's text as rows of cells, with wrapped lines rejoined and everything that is not wording blanked out.
+
+use std::ops::Range;
+
+use documents::Document;
+
+use crate::notice::vocabulary::{Concept, word_is};
+
+/// A line of prose at least this long was wrapped rather than ended.
+const WRAPPED_LINE_BYTES: usize = 50;
+const LABEL_WORDS_MAX: usize = 6;
+/// How far apart, in points, the left edges of one column's lines may be.
+const ALIGNED_POINTS: f32 = 4.0;
+
+pub(super) struct Sheet {
+    /// Byte for byte as long as the document's text. A tab ends each cell.
+    pub text: String,
+    pub rows: Vec<Row>,
+}
+
+pub(super) struct Row {
+    /// Never empty.
+    pub cells: Vec<Cell>,
+    pub furniture: bool,
+    starts_paragraph: bool,
+    /// It opens with a bullet or an item's number.
+    listed: bool,
+}
+
+#[derive(Clone)]
+pub(super) struct Cell {
+    pub bytes: Range<usize>,
+    pub left: f32,
+    pub right: f32,
+}
+
+impl Sheet {
+    pub fn new(document: &Document, bytes: Range<usize>) -> Self {
+        let mut text = with_cell_marks(document, bytes.clone());
+        blank_json(&mut text);
+        blank_rules(&mut text);
+        let mut sheet = Self { text: String::from_utf8_lossy(&text).into_owned(), rows: Vec::new() };
+        let has_capitals = sheet.text.bytes().any(|byte| byte.is_ascii_uppercase());
+        let mut last_line_bytes = 0;
+        for line in pieces(&sheet.text, 0..sheet.text.len(), '\n') {
+            sheet.blank_unticked(line.clone());
+            let Some(row) = sheet.row(document, bytes.start, line) else { continue };
+            let line_bytes = row.cells[row.cells.len() - 1].bytes.len();
+            sheet.push(row, last_line_bytes, has_capitals);
+            last_line_bytes = line_bytes;
+        }
+        sheet.text = sheet.text.replace('\n', "\t");
+        sheet
+    }
+
+    fn fill(&mut self, bytes: Range<usize>, with: &str) {
+        self.text.replace_range(bytes.clone(), &with.repeat(bytes.len()));
+    }
+
+    /// Blanks each option whose box is empty, and the boxes themselves.
+    fn blank_unticked(&mut self, line: Range<usize>) {
+        let text = &self.text[line.clone()];
+        let boxes: Vec<_> = text.char_indices().filter_map(|(at, _)| tick_box(text, at)).collect();
+        let Some((last, _)) = boxes.last() else { return };
+        let boxes_trail = text[last.end..].trim().is_empty();
+        let mut blanks = Vec::new();
+        for (index, (bytes, _)) in boxes.iter().enumerate().filter(|(_, (_, ticked))| !ticked) {
+            blanks.push(if boxes_trail {
+                let from = index.checked_sub(1).map_or(0, |before| boxes[before].0.end);
+                text[from..bytes.start].trim_end().rfind(['\t', ':', '?']).map_or(from, |at| from + at + 1)..bytes.start
+            } else {
+                bytes.end..boxes.get(index + 1).map_or(text.len(), |(next, _)| next.start)
+            });
+        }
+        for bytes in blanks.into_iter().chain(boxes.into_iter().map(|(bytes, _)| bytes)) {
+            self.fill(line.start + bytes.start..line.start + bytes.end, " ");
+        }
+    }
+
+    fn row(&mut self, document: &Document, base: usize, line: Range<usize>) -> Option<Row> {
+        let source = document.lines.get(document.line_at(base + line.start))?;
+        let text = &self.text[line.clone()];
+        let start = line.end - text.trim_start_matches(['>', ' ', '\t']).len();
+        let marker = list_marker(&self.text[start..line.end]);
+        self.fill(line.start..start + marker, " ");
+        let mut cells: Vec<Cell> = Vec::new();
+        for bytes in pieces(&self.text, line, '\t') {
+            let words = document.words_in(base + bytes.start..base + bytes.end);
+            let (Some(first), Some(last)) = (words.first(), words.last()) else { continue };
+            let cell = Cell { bytes, left: first.bounds.left, right: last.bounds.right };
+            match cells.last_mut() {
+                Some(before) if self.runs_on(before, &cell, first.size) => {
+                    self.fill(before.bytes.end..cell.bytes.start, " ");
+                    (before.bytes.end, before.right) = (cell.bytes.end, cell.right);
+                }
+                _ => cells.push(cell),
+            }
+        }
+        let (furniture, starts_paragraph) = (source.furniture, source.starts_paragraph);
+        (!cells.is_empty()).then_some(Row { cells, furniture, starts_paragraph, listed: marker > 0 })
+    }
+
+    /// Whether a gap is only padding, as systems leave around the values that they merge into a sentence.
+    fn runs_on(&self, before: &Cell, cell: &Cell, type_size: f32) -> bool {
+        let (first, second) = (&self.text[before.bytes.clone()], &self.text[cell.bytes.clone()]);
+        let narrow = cell.left - before.right < 2.5 * type_size;
+        let in_sentence = dangles(first) || (narrow && (is_wording(first) || is_wording(second)) && !is_label(second));
+        second.starts_with(':') || (in_sentence && !first.ends_with(':'))
+    }
+
+    fn push(&mut self, mut row: Row, last_line_bytes: usize, has_capitals: bool) {
+        let Some(above) = self.rows.last().filter(|above| !above.furniture && !row.furniture && !row.listed) else {
+            return self.rows.push(row);
+        };
+        let (last, next) = (&above.cells[above.cells.len() - 1], &row.cells[0]);
+        // Only the last lines matter, and a long paragraph must not be read again for each line.
+        let recent = self.text.ceil_char_boundary(last.bytes.end.saturating_sub(200)).max(last.bytes.start);
+        let (first, second) = (&self.text[recent..last.bytes.end], &self.text[next.bytes.clone()]);
+        let ended = first.ends_with(['!', '?', ':']) || (first.ends_with('.') && !ends_in_abbreviation(first));
+        let in_lower_case = has_capitals && second.starts_with(char::is_lowercase) && first.contains(' ');
+        let in_column = above.cells.len() > 1 && (last.left - next.left).abs() < ALIGNED_POINTS;
+        let wrapped = (last_line_bytes >= WRAPPED_LINE_BYTES && is_wording(first))
+            || (in_column && first.split(' ').count() > 3 && first.contains(char::is_lowercase));
+        let goes_on = dangles(first) || in_lower_case || (wrapped && !row.starts_paragraph);
+        if ended || !goes_on || row.cells.len() > 1 || is_label(second) {
+            return self.rows.push(row);
+        }
+        self.fill(last.bytes.end..next.bytes.start, " ");
+        if let Some(last) = self.rows.last_mut().and_then(|above| above.cells.last_mut()) {
+            last.bytes.end = row.cells.remove(0).bytes.end;
+        }
+    }
+}
+
+fn with_cell_marks(document: &Document, bytes: Range<usize>) -> Vec<u8> {
+    let mut text = document.text[bytes.clone()].as_bytes().to_vec();
+    let words = document.words_in(bytes.clone());
+    let gaps = || words.windows(2).filter(|pair| pair[1].bounds.left > pair[0].bounds.right);
+    let gap = |pair: &[documents::Word]| pair[1].bounds.left - pair[0].bounds.right;
+    // In text typed with every space doubled, only a wider gap parts cells.
+    let all_apart = words.len() > 20 && words.iter().all(|word| word.starts_cell);
+    let narrowest = if all_apart { gaps().map(gap).fold(f32::MAX, f32::min) } else { 0.0 };
+    for pair in words.windows(2).filter(|pair| pair[1].starts_cell && (!all_apart || gap(pair) > 1.2 * narrowest)) {
+        let before = &mut text[pair[1].bytes.start as usize - bytes.start - 1];
+        if *before == b' ' {
+            *before = b'\t';
+        }
+    }
+    text
+}
+
+/// Leaves a JSON export's keys and strings, one to a line.
+fn blank_json(text: &mut [u8]) {
+    if !matches!(text.first(), Some(b'{' | b'[')) || !text.iter().take(40).any(|&byte| byte == b'"') {
+        return;
+    }
+    let (mut in_string, mut at) = (false, 0);
+    while at < text.len() {
+        match text[at] {
+            b'\\' if text.get(at + 1).is_some_and(u8::is_ascii) => {
+                text[at] = b' ';
+                at += 1;
+                text[at] = match text[at] {
+                    b'n' => b'\n',
+                    b't' => b'\t',
+                    b'r' => b' ',
+                    other => other,
+                };
+            }
+            b'"' => (text[at], in_string) = (b' ', !in_string),
+            b'{' | b'}' | b'[' | b']' | b',' if !in_string => text[at] = b'\n',
+            _ => {}
+        }
+        at += 1;
+    }
+}
+
+/// Turns leaders, ruled lines, banners' stars and table borders into the edges of cells.
+fn blank_rules(text: &mut [u8]) {
+    let mut at = 0;
+    while at < text.len() {
+        let sign = text[at];
+        let mut end = at + 1;
+        if sign == b'|' {
+            text[at] = b'\t';
+        } else if sign == 0xE2 && matches!(text[at + 1..], [0x94 | 0x95, ..] | [0x80, 0xA2 | 0xA6, ..]) {
+            text[at..at + 3].fill(b'\t');
+        } else if b".-_=*#~<>+".contains(&sign) {
+            let mut count = 1;
+            while let Some(step) = [0, 1].into_iter().find(|&gap| repeats(&text[end..], sign, gap)) {
+                (end, count) = (end + step + 1, count + 1);
+            }
+            let masks_digits = b"*#".contains(&sign) && text.get(end).is_some_and(u8::is_ascii_digit);
+            if count >= 3 && !masks_digits {
+                text[at..end].fill(b'\t');
+            } else if count == 2 && b"*#_".contains(&sign) && !masks_digits {
+                text[at..end].fill(b' ');
+            }
+        }
+        at = end;
+    }
+}
+
+fn repeats(rest: &[u8], sign: u8, gap: usize) -> bool {
+    rest.get(gap) == Some(&sign) && (gap == 0 || rest[0] == b' ')
+}
+
+fn tick_box(text: &str, at: usize) -> Option<(Range<usize>, bool)> {
+    if !matches!(text.as_bytes()[at], b'[' | 0xE2) {
+        return None;
+    }
+    let ticked = ["☒", "☑", "✓", "✔", "[X]", "[x]", "[ X ]", "[ x ]"].map(|sign| (sign, true));
+    let empty = ["☐", "□", "[ ]", "[]", "[\t]", "[_]"].map(|sign| (sign, false));
+    let (sign, ticked) = ticked.into_iter().chain(empty).find(|(sign, _)| text[at..].starts_with(sign))?;
+    Some((at..at + sign.len(), ticked))
+}
+
+/// The length of a leading `(a)`, `3.`, `iv)` or bullet.
+fn list_marker(line: &str) -> usize {
+    let Some((word, rest)) = line.split_once([' ', '\t']) else { return 0 };
+    let inner = word.trim_start_matches('(').strip_suffix(['.', ')']).unwrap_or("");
+    let numbered = (1..=2).contains(&inner.len()) && inner.bytes().all(|byte| byte.is_ascii_digit());
+    let lettered = (inner.len() == 1 && inner.bytes().all(|byte| byte.is_ascii_alphabetic()))
+        || (!inner.is_empty() && inner.bytes().all(|byte| b"ivx".contains(&byte.to_ascii_lowercase())));
+    let marks = (numbered || lettered || matches!(word, "-" | "*" | "·" | "–")) && !rest.trim().is_empty();
+    if marks { word.len() } else { 0 }
+}
+
+/// The stretches between separators, trimmed, with the empty ones left out.
+fn pieces(text: &str, bytes: Range<usize>, separator: char) -> Vec<Range<usize>> {
+    let mut start = bytes.start;
+    let ranges = text[bytes].split(separator).map(|piece| {
+        let range = trimmed(text, start..start + piece.len());
+        start += piece.len() + 1;
+        range
+    });
+    ranges.filter(|range| !range.is_empty()).collect()
+}
+
+pub fn trimmed(text: &str, bytes: Range<usize>) -> Range<usize> {
+    let start = bytes.end - text[bytes.clone()].trim_start().len();
+    start..start + text[start..bytes.end].trim_end().len()
+}
+
+/// Whether text reads as part of a sentence rather than as a label, a name or a title.
+pub fn is_wording(text: &str) -> bool {
+    let words = || text.split_whitespace();
+    words().nth(4).is_some() && words().filter(|word| word_is(word, Concept::Little)).nth(1).is_some()
+}
+
+/// Whether text stops where no sentence or value can.
+fn dangles(text: &str) -> bool {
+    let last = text.rsplit(' ').next().unwrap_or(text);
+    let open_word = last.len() > 1 && last.chars().all(char::is_alphabetic);
+    let open_word = open_word && (word_is(last, Concept::Little) || word_is(last, Concept::Currency));
+    (open_word || last.ends_with([',', '-', '$'])) && is_wording(text)
+}
+
+fn is_label(text: &str) -> bool {
+    text.split_once(':').is_some_and(|(label, rest)| {
+        let is_time = label.ends_with(|last: char| last.is_ascii_digit()) && rest.starts_with(char::is_numeric);
+        let ends_sentence = rest.is_empty() && label.starts_with(char::is_lowercase) && is_wording(label);
+        label.split_whitespace().count() <= LABEL_WORDS_MAX && !is_time && !ends_sentence && !label.contains(". ")
+    })
+}
+
+pub fn ends_in_abbreviation(text: &str) -> bool {
+    const SHORT: [&str; 24] = [
+        "no", "mr", "ms", "mrs", "dr", "st", "acct", "ref", "amt", "approx", "jan", "feb", "mar", "apr", "jun", "jul",
+        "aug", "sep", "sept", "oct", "nov", "dec", "int", "eff",
+    ];
+    let word = text.trim_end_matches('.').rsplit([' ', '(', '\t']).next().unwrap_or("");
+    let initials =
+        word.contains('.') && word.split('.').all(|part| part.len() == 1 && part.contains(char::is_alphabetic));
+    initials || SHORT.iter().any(|short| word.eq_ignore_ascii_case(short))
+}

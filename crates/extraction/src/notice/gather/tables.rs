@@ -1,0 +1,155 @@
+//! Finds rows of column headings, and the heading over each value.
+
+use std::ops::Range;
+
+use super::sheet::{Cell, Row};
+use crate::notice::facts::{Facts, Form, Value, within};
+use crate::notice::vocabulary::Concept::{self, *};
+use crate::notice::vocabulary::{Concepts, concepts};
+
+/// Headings are stacked over at most this many lines.
+const STACK_MAX: usize = 3;
+const COLUMNS_MAX: usize = 40;
+const HEADS: &[Concept] = &[
+    Amount,
+    Total,
+    Principal,
+    Balance,
+    Commitment,
+    Share,
+    Global,
+    Interest,
+    Fee,
+    Date,
+    Effective,
+    Issued,
+    Repricing,
+    Maturity,
+    Period,
+    Start,
+    End,
+    From,
+    To,
+    Days,
+    Rate,
+    AllIn,
+    BaseRate,
+    Margin,
+    Percent,
+    Old,
+    New,
+    Currency,
+    Borrower,
+    Deal,
+    Facility,
+    Loan,
+    Alias,
+    Description,
+    Type,
+    Due,
+    Lender,
+    Purpose,
+    Account,
+    Reference,
+    Number,
+    Change,
+    Next,
+];
+
+#[derive(Clone)]
+pub(super) struct Column {
+    pub cell: Cell,
+    pub concepts: Concepts,
+}
+
+pub(super) struct Table {
+    pub heading_rows: Range<usize>,
+    pub body: Range<usize>,
+    pub columns: Vec<Column>,
+}
+
+impl Table {
+    /// By order when the row has a cell for each column, since tabs and bars need not line up; else by position.
+    pub fn column(&self, row: &Row, index: usize, (left, right): (f32, f32)) -> Option<&Column> {
+        if row.cells.len() == self.columns.len() {
+            return self.columns.get(index);
+        }
+        let overlap = |column: &Column| right.min(column.cell.right) - left.max(column.cell.left);
+        let nearest = self.columns.iter().max_by(|one, other| overlap(one).total_cmp(&overlap(other)));
+        nearest.filter(|column| overlap(column) > -30.0)
+    }
+}
+
+pub(super) fn table_at(tables: &[Table], row: usize) -> Option<&Table> {
+    within(tables, &(row..row + 1), |table| &table.body).first()
+}
+
+pub(super) fn find(facts: &Facts, rows: &[Row]) -> Vec<Table> {
+    let (mut tables, mut at) = (Vec::new(), 0);
+    while at < rows.len() {
+        let stack = rows[at..].iter().take(STACK_MAX).take_while(|row| could_head(facts, row)).count();
+        let table = (1..=stack).rev().find_map(|height| table(facts, rows, at..at + height));
+        at = table.as_ref().map_or(at + 1, |table| table.body.end);
+        tables.extend(table);
+    }
+    tables
+}
+
+fn has_values(facts: &Facts, bytes: &Range<usize>) -> bool {
+    facts.mentions_in(bytes).iter().any(|mention| !matches!(mention.value, Value::DayCount(_) | Value::Months(_)))
+}
+
+fn span(row: &Row) -> Range<usize> {
+    row.cells[0].bytes.start..row.cells[row.cells.len() - 1].bytes.end
+}
+
+/// Whether a cell holds values and next to no words.
+pub(super) fn is_bare(facts: &Facts, cell: &Cell) -> bool {
+    let sentences = within(&facts.sentences, &cell.bytes, |sentence| &sentence.bytes);
+    let mut tags = sentences.iter().flat_map(|sentence| &sentence.tags);
+    has_values(facts, &cell.bytes) && tags.all(|tag| tag.concepts.only(&[To, End, Rate]))
+}
+
+fn could_head(facts: &Facts, row: &Row) -> bool {
+    let sentences = within(&facts.sentences, &span(row), |sentence| &sentence.bytes);
+    let heads = sentences.iter().filter(|sentence| sentence.tags.iter().any(|tag| tag.any(HEADS))).count();
+    let known = sentences.iter().filter(|sentence| !sentence.concepts.has(Unknown)).count();
+    (2..=COLUMNS_MAX).contains(&row.cells.len())
+        && (heads * 3 >= row.cells.len() * 2 || known == sentences.len() || (heads > 0 && row.cells.len() > 4))
+        && !has_values(facts, &span(row))
+        && !facts.text[span(row)].contains(':')
+        && sentences.iter().all(|sentence| sentence.form != Form::Prose)
+}
+
+fn table(facts: &Facts, rows: &[Row], heading_rows: Range<usize>) -> Option<Table> {
+    let first = rows.get(heading_rows.end).filter(|row| has_values(facts, &span(row)))?;
+    let columns = stacked(facts, &rows[heading_rows.clone()]);
+    let is_body = |row: &&Row| {
+        let labelled = row.cells.len() <= 2 && facts.text[row.cells[0].bytes.clone()].ends_with(':');
+        let bare = row.cells.iter().any(|cell| is_bare(facts, cell));
+        has_values(facts, &span(row)) && !labelled && (bare || row.cells.len() >= columns.len())
+    };
+    // Two cells over two may as well be a form's label and its value.
+    let is_form = columns.len() == 2
+        && first.cells.len() == 2
+        && !is_bare(facts, &first.cells[0])
+        && !(columns[1].concepts.any(&[Share, Global, Amount, Currency, Date]) && !columns[1].concepts.has(Unknown));
+    let labels_alternate = first.cells.len() == 4
+        && [0, 2].iter().all(|&at| !has_values(facts, &first.cells[at].bytes))
+        && [0, 2].iter().all(|&at| !concepts(&facts.text[first.cells[at].bytes.clone()]).has(Unknown));
+    let height = rows[heading_rows.end..].iter().take_while(is_body).count();
+    let body = heading_rows.end..heading_rows.end + height;
+    (height > 0 && !is_form && !labels_alternate).then_some(Table { heading_rows, body, columns })
+}
+
+/// Reads each column's heading downwards. A heading that spans several columns counts for each.
+fn stacked(facts: &Facts, rows: &[Row]) -> Vec<Column> {
+    let widest = rows.iter().max_by_key(|row| row.cells.len()).map_or(&[][..], |row| &row.cells);
+    let column = |cell: &Cell| {
+        let over = |other: &&Cell| other.left < cell.right && cell.left < other.right;
+        let cells = rows.iter().flat_map(|row| row.cells.iter().filter(over));
+        let heading = itertools::join(cells.map(|cell| &facts.text[cell.bytes.clone()]), " ");
+        Column { cell: cell.clone(), concepts: concepts(&heading) }
+    };
+    widest.iter().map(column).collect()
+}
