@@ -8,7 +8,8 @@ use super::excerpt::Excerpt;
 use super::form::statements;
 use super::prompt::{COMMON, FieldPrompt};
 use super::run::DropReason;
-use super::text::{holds, places};
+use super::text::places;
+use crate::values::Found;
 
 /// What a model says of one field.
 #[derive(Deserialize)]
@@ -80,18 +81,22 @@ impl Ballot {
         verdict
     }
 
+    /// Each passage is parsed alone, so that a cover mail's order of day and month settles nothing in its attachment.
     fn vote(&self, answer: &Answer, excerpt: &Excerpt) -> Result<Vote, DropReason> {
-        let quoted =
-            places(&excerpt.text, &answer.quote).into_iter().filter_map(|place| Some((excerpt.cite(&place)?, place)));
-        let quoted: Vec<_> = quoted.collect();
-        if quoted.is_empty() {
-            return Err(DropReason::QuoteNotFound);
+        let mut reason = DropReason::QuoteNotFound;
+        for passage in &excerpt.passages {
+            let quoted = places(&passage.text, &answer.quote);
+            if quoted.is_empty() {
+                continue;
+            }
+            reason = DropReason::ValueNotInQuote;
+            for Found { value, bytes } in statements(self.prompt, &passage.text, &answer.value) {
+                if let Some(place) = quoted.iter().find(|place| place.start <= bytes.start && bytes.end <= place.end) {
+                    return Ok(Vote { value, source: passage.cite(place), legibility: passage.legibility(&bytes) });
+                }
+            }
         }
-        let vote = statements(self.prompt, &excerpt.text, &answer.value).into_iter().find_map(|found| {
-            let (source, _) = quoted.iter().find(|(_, place)| holds(place, &found.bytes))?;
-            Some(Vote { legibility: excerpt.legibility(&found.bytes), value: found.value, source: source.clone() })
-        });
-        vote.ok_or(DropReason::ValueNotInQuote)
+        Err(reason)
     }
 
     /// Whether this model voted for the value that now leads.

@@ -51,7 +51,7 @@ impl<'a> Climb<'a> {
         if !self.ladder.models.has(Role::Extract) {
             self.setback = Some(Ending::NotConfigured);
         } else if let Some(excerpt) = Excerpt::new(parcel, &spans(&inquiry.ballots)) {
-            if !excerpt.text.is_empty() {
+            if !excerpt.passages.is_empty() {
                 self.extract(&mut inquiry, &excerpt);
                 self.second(&mut inquiry, &excerpt);
             }
@@ -108,10 +108,11 @@ impl<'a> Climb<'a> {
         excerpt: &Excerpt,
         wanted: impl Fn(&Ballot) -> bool,
     ) {
+        let text = excerpt.text();
         let open = inquiry.ballots.iter_mut().filter(|ballot| wanted(ballot) && !ballot.has_heard(model.name()));
         for ballots in open.collect::<Vec<_>>().chunks_mut(COMMON.fields_a_call) {
             let names: Vec<_> = ballots.iter().map(|ballot| ballot.name).collect();
-            let question = inquiry.prompt.question_of_fields(&names, &inquiry.about, &excerpt.text);
+            let question = inquiry.prompt.question_of_fields(&names, &inquiry.about, &text);
             let Some(answers) = self.consultation.ask(model, &question, |text| read_answers(text, &names)) else {
                 continue;
             };

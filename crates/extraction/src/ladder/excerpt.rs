@@ -5,21 +5,21 @@ use std::ops::Range;
 
 use documents::{Document, Line, Parcel};
 use evidence::{Citation, Span};
+use itertools::Itertools;
 
 use super::prompt::COMMON;
-use super::text::{addresses_reader, holds};
+use super::text::addresses_reader;
 
 pub(super) struct Excerpt<'a> {
-    /// Byte for byte the documents' text, but for a tab between cells and an empty line between passages.
-    pub text: String,
-    passages: Vec<Passage<'a>>,
+    pub passages: Vec<Passage<'a>>,
 }
 
 /// Lines that follow one another in one document.
-struct Passage<'a> {
+pub(super) struct Passage<'a> {
+    /// Byte for byte the document's text, but for a tab between cells.
+    pub text: String,
     document: &'a Document,
     start: usize,
-    shown: Range<usize>,
 }
 
 impl<'a> Excerpt<'a> {
@@ -31,54 +31,53 @@ impl<'a> Excerpt<'a> {
             let lines = part.document.line_at(span.start as usize)..=part.document.line_at(span.end as usize - 1);
             wanted.extend(lines.take(part.document.lines.len()).map(|line| (span.part as usize, line)));
         }
-        let mut excerpt = Self { text: String::new(), passages: Vec::new() };
-        let mut withholding = false;
+        let mut excerpt = Self { passages: Vec::new() };
+        let (mut withholding, mut room) = (false, COMMON.excerpt_bytes_max);
         for (part, index) in wanted {
             let document = &parcel.parts[part].document;
             withholding = is_withheld(document, index, withholding);
             if !withholding {
+                room = room.checked_sub(document.lines[index].bytes.len() + 1)?;
                 excerpt.push(document, &document.lines[index]);
-            }
-            if excerpt.text.len() > COMMON.excerpt_bytes_max {
-                return None;
             }
         }
         Some(excerpt)
     }
 
-    fn push(&mut self, document: &'a Document, line: &Line) {
-        let follows =
-            |last: &Passage| last.document.part == document.part && last.start + last.shown.len() == line.bytes.start;
-        if !self.passages.last().is_some_and(follows) {
-            self.text.extend(self.passages.last().map(|_| '\n'));
-            self.passages.push(Passage { document, start: line.bytes.start, shown: self.text.len()..self.text.len() });
-        }
-        let line_start = self.text.len();
-        self.text.extend([document.line_text(line), "\n"]);
-        for word in document.words[line.words.clone()].iter().skip(1).filter(|word| word.starts_cell) {
-            let at = line_start + word.bytes.start as usize - line.bytes.start;
-            self.text.replace_range(at - 1..at, "\t");
-        }
-        if let Some(last) = self.passages.last_mut() {
-            last.shown.end = self.text.len();
-        }
+    pub fn text(&self) -> String {
+        self.passages.iter().map(|passage| &passage.text).join("\n")
     }
 
-    /// `None` for words that run from one passage into another, which the document does not have together.
-    pub fn cite(&self, shown: &Range<usize>) -> Option<Citation> {
-        self.origin(shown).map(|(document, bytes)| document.cite(bytes))
+    fn push(&mut self, document: &'a Document, line: &Line) {
+        let mut text = format!("{}\n", document.line_text(line));
+        for word in document.words[line.words.clone()].iter().filter(|word| word.starts_cell) {
+            let at = word.bytes.start as usize - line.bytes.start;
+            if text[..at].ends_with(' ') {
+                text.replace_range(at - 1..at, "\t");
+            }
+        }
+        match self.passages.last_mut() {
+            Some(last) if last.document.part == document.part && last.start + last.text.len() == line.bytes.start => {
+                last.text += &text;
+            }
+            _ => self.passages.push(Passage { text, document, start: line.bytes.start }),
+        }
+    }
+}
+
+impl Passage<'_> {
+    pub fn cite(&self, bytes: &Range<usize>) -> Citation {
+        self.document.cite(self.in_document(bytes))
     }
 
     /// How sure OCR was of the least legible of these words.
-    pub fn legibility(&self, shown: &Range<usize>) -> f64 {
-        let words = self.origin(shown).into_iter().flat_map(|(document, bytes)| document.words_in(bytes));
-        words.map(|word| f64::from(word.legibility)).fold(1.0, f64::min)
+    pub fn legibility(&self, bytes: &Range<usize>) -> f64 {
+        let words = self.document.words_in(self.in_document(bytes));
+        words.iter().map(|word| f64::from(word.legibility)).fold(1.0, f64::min)
     }
 
-    fn origin(&self, shown: &Range<usize>) -> Option<(&'a Document, Range<usize>)> {
-        let passage = self.passages.iter().find(|passage| holds(&passage.shown, shown))?;
-        let start = passage.start + shown.start - passage.shown.start;
-        Some((passage.document, start..start + shown.len()))
+    fn in_document(&self, bytes: &Range<usize>) -> Range<usize> {
+        self.start + bytes.start..self.start + bytes.end
     }
 }
 

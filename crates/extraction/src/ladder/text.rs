@@ -42,7 +42,3 @@ pub(super) fn addresses_reader(text: &str, next: &str) -> bool {
     let starts_here = |phrase: String| both.find(&phrase).is_some_and(|at| at + 1 < own.len());
     COMMON.addresses_reader.iter().flat_map(|phrase| [format!(" {phrase} "), format!(" {phrase}s ")]).any(starts_here)
 }
-
-pub(super) fn holds(outer: &Range<usize>, inner: &Range<usize>) -> bool {
-    outer.start <= inner.start && inner.end <= outer.end
-}

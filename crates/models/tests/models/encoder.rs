@@ -1,4 +1,5 @@
-//! The real model, from the user's cache. Reference figures are from `tokenizers` 0.23 and ONNX Runtime.
+//! The real model, from the cache, so `COUNTERSIGN_MODEL_DIR` must be unset.
+//! Reference figures are from `tokenizers` 0.23 and ONNX Runtime.
 
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;

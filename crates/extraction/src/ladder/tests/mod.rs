@@ -1,6 +1,7 @@
 //! The ladder against scripted models. Readings are made by hand, so that each test sets what the local rungs left.
 
 mod agreement;
+mod corpus;
 mod llama;
 mod notice;
 mod purpose;

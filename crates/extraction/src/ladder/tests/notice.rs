@@ -156,6 +156,19 @@ fn an_answer_that_the_document_does_not_bear_out_is_dropped() {
 }
 
 #[test]
+fn one_part_of_a_file_does_not_settle_the_dates_of_another() {
+    let mut case = Case::new(TEXT, ValueDate, None);
+    let mut cover = parcel("Larkmoor Foods Limited, sent on 12/25/2024.").parts.remove(0);
+    cover.document.part = 1;
+    let borrower = Cited::read("Larkmoor".into(), Confidence::new(0.9), cover.document.cite(0..8));
+    case.notice.events[0].fields.insert(Borrower, borrower);
+    case.parcel.parts.push(cover);
+    let bench = Bench::new(SMALL, [answers(&[("value_date", "dated 03/04/2025", "2025-03-04")])]);
+    assert_eq!(case.climb(&bench).dropped[0].reason, DropReason::ValueNotInQuote);
+    assert!(bench.shown(0).contains("12/25/2024"));
+}
+
+#[test]
 fn a_model_cannot_make_up_for_poor_ocr() {
     let (bench, mut case) = (Bench::new(TIERS, [right_amount(), right_amount()]), Case::new(TEXT, Amount, Some(0.6)));
     case.parcel.parts[0].document.words.iter_mut().for_each(|word| word.legibility = 0.7);
