@@ -17,6 +17,8 @@ pub struct Document {
     pub struck: Vec<Struck>,
     /// Text set diagonally across pages, such as DRAFT or CANCELLED, which is also left out of `text`.
     pub watermarks: Vec<String>,
+    /// Scans bound into the back of a typed contract, which are taken for its signature pages and are not put through OCR.
+    pub unread_pages: Vec<u32>,
 }
 
 #[derive(Debug, Clone, Default)]

@@ -12,6 +12,7 @@ use crate::layout::page_number;
 /// The bytes of text between one page number and the next.
 const PAGE_BYTES: std::ops::Range<usize> = 400..20_000;
 const FEWEST_NUMBERED_PAGES: usize = 3;
+const SAMPLE_WORDS: usize = 500;
 
 impl Document {
     /// Reads text as `open` reads a text file. A form feed starts a new page.
@@ -24,7 +25,10 @@ impl Document {
 
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(bytes, true);
+    // The detector is slow, and learns nothing from plain words.
+    for word in bytes.split_inclusive(u8::is_ascii_whitespace).filter(|word| !word.is_ascii()).take(SAMPLE_WORDS) {
+        detector.feed(word, false);
+    }
     // Without the hint, a lone pound sign could as well be a Polish letter.
     detector.guess(Some(b"uk"), Utf8Detection::Allow).decode(bytes).0
 }

@@ -1,6 +1,7 @@
 //! Text that has no geometry of its own. Readers write paragraphs and tables into a `Flow`, which lays them out on
 //! nominal pages. A paragraph or a table row is never wrapped: it stays one line, squeezed to fit if need be.
 
+mod numerals;
 mod table;
 mod typeset;
 
@@ -9,12 +10,14 @@ use std::mem::take;
 use crate::Document;
 use crate::characters::{is_tick_box, push_normalised};
 use crate::layout::{self, Style, Token};
+pub use numerals::numeral;
 pub use table::Extent;
 use table::Table;
 
 pub const PLAIN: Style = Style { size: 10.0, bold: false, italic: false, underlined: false, struck: false };
 /// The width between a nominal page's margins, which holds 80 fixed-width characters.
 pub const MEASURE: f32 = 480.0;
+const MOST_WORDS_IN_A_LABEL: usize = 6;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub enum Align {
@@ -68,6 +71,8 @@ pub struct Flow {
     /// Since the last character that was not a space.
     spaces: usize,
     tabbed: bool,
+    /// The next line stands beside the last, if that is only a label.
+    beside_label: bool,
 }
 
 impl Flow {
@@ -80,6 +85,11 @@ impl Flow {
         let after = if self.line.tokens.is_empty() { Break::BlankLine } else { Break::Line };
         self.end_line();
         self.line.after = after;
+    }
+
+    pub fn continue_beside_label(&mut self) {
+        self.end_line();
+        self.beside_label = true;
     }
 
     pub fn break_page(&mut self) {
@@ -151,10 +161,15 @@ impl Flow {
 
     fn end_line(&mut self) {
         (self.x, self.spaces, self.tabbed) = (0.0, 0, false);
-        if !self.line.tokens.is_empty() {
-            let line = TextLine { tokens: take(&mut self.line.tokens), ..self.line };
-            self.push(Block::Line(line));
-            self.line.shape.first_line_indent = 0.0;
+        if self.line.tokens.is_empty() {
+            return;
+        }
+        let line = TextLine { tokens: take(&mut self.line.tokens), ..self.line };
+        self.line.shape.first_line_indent = 0.0;
+        let blocks = self.open_tables.last_mut().map_or(&mut self.blocks[..], Table::last_cell);
+        match (take(&mut self.beside_label), blocks.last_mut()) {
+            (true, Some(Block::Line(label))) if label.tokens.len() <= MOST_WORDS_IN_A_LABEL => label.append(line),
+            _ => self.push(Block::Line(line)),
         }
     }
 

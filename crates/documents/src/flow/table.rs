@@ -57,6 +57,10 @@ impl Table {
         }
     }
 
+    pub(super) fn last_cell(&mut self) -> &mut [Block] {
+        self.rows.last_mut().and_then(|row| row.last_mut()).map_or(&mut [], |cell| &mut cell.blocks)
+    }
+
     pub fn set(self, left: f32, width: f32) -> Vec<Slug> {
         let edges = self.column_edges(left, width);
         let mut slugs = Vec::new();

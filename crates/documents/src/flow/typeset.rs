@@ -35,6 +35,15 @@ impl TextLine {
         self.tokens.last().map_or(0.0, |token| token.bounds.right)
     }
 
+    pub fn append(&mut self, mut other: Self) {
+        let shift = (other.indent() - self.indent()).max(self.length() + other.tokens[0].style.size);
+        for token in &mut other.tokens {
+            token.bounds.left += shift;
+            token.bounds.right += shift;
+        }
+        self.tokens.append(&mut other.tokens);
+    }
+
     pub fn indent(&self) -> f32 {
         (self.shape.indent + self.shape.first_line_indent).max(0.0)
     }

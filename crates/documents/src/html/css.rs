@@ -12,6 +12,8 @@ pub struct Look {
     pub style: Style,
     pub shape: Shape,
     pub dingbats: Option<Dingbats>,
+    /// How the items of a list are numbered.
+    pub numerals: Option<&'static str>,
     pub keeps_spaces: bool,
     pub raised: bool,
     pub hidden: bool,
@@ -28,6 +30,9 @@ pub struct Frame {
     pub width: f32,
     pub margin: f32,
     pub padding: f32,
+    pub floats: bool,
+    /// A negative margin draws it up beside the line before.
+    pub pulled_up: bool,
 }
 
 impl Default for Look {
@@ -37,6 +42,7 @@ impl Default for Look {
             style: PLAIN,
             shape,
             dingbats: None,
+            numerals: None,
             keeps_spaces: false,
             raised: false,
             hidden: false,
@@ -91,6 +97,9 @@ impl Look {
             "page-break-before" | "break-before" => frame.page_before = matches!(value, "always" | "page"),
             "page-break-after" | "break-after" => frame.page_after = matches!(value, "always" | "page"),
             "width" | "min-width" => frame.width = across(),
+            "float" => frame.floats = value == "left",
+            "margin-top" => frame.pulled_up = across() < -0.8 * em,
+            "list-style" | "list-style-type" => self.numerals = numerals(value),
             "margin-left" => frame.margin = across(),
             "padding-left" => frame.padding = across(),
             "margin" => frame.margin = left_side(value, em),
@@ -107,6 +116,18 @@ impl Look {
         self.style.size =
             parts.find_map(|part| length(part, em, em).filter(|_| part.parse::<u32>().is_err())).unwrap_or(em);
         self.dingbats = Dingbats::named(value);
+    }
+}
+
+/// From CSS's name for a style of list, or from a `type` attribute.
+pub fn numerals(style: &str) -> Option<&'static str> {
+    match style {
+        "1" | "decimal" => Some("decimal"),
+        "a" | "lower-alpha" | "lower-latin" => Some("lowerLetter"),
+        "A" | "upper-alpha" | "upper-latin" => Some("upperLetter"),
+        "i" | "lower-roman" => Some("lowerRoman"),
+        "I" | "upper-roman" => Some("upperRoman"),
+        _ => None,
     }
 }
 

@@ -3,9 +3,9 @@
 use html5ever::LocalName;
 use html5ever::tokenizer::Tag;
 
-use super::css::{Frame, Look, StyleSheet};
+use super::css::{Frame, Look, StyleSheet, numerals};
 use crate::characters::{TICKED, UNTICKED};
-use crate::flow::{Align, Extent, Flow, Shape};
+use crate::flow::{Align, Extent, Flow, Shape, numeral};
 
 /// Old filings leave thousands of tags unclosed. Past this depth, each new element takes the place of the last.
 const DEEPEST: usize = 256;
@@ -15,6 +15,8 @@ struct Element {
     look: Look,
     frame: Frame,
     is_block: bool,
+    /// In a list, the number of the next item.
+    next_item: u32,
 }
 
 pub struct Writer<'a> {
@@ -98,13 +100,16 @@ impl<'a> Writer<'a> {
             look.declare(property, &attribute.value.to_ascii_lowercase(), &mut frame);
         }
         let value = |name| attribute(tag, name).unwrap_or_default();
+        if matches!(&*tag.name, "ol" | "ul") {
+            look.numerals = numerals(attribute(tag, "type").unwrap_or("1")).filter(|_| &*tag.name == "ol");
+        }
         self.sheet.apply(&tag.name, value("class"), value("id"), &mut look, &mut frame);
         look.declare_all(value("style"), &mut frame);
         let is_block = is_table_part(&tag.name) || frame.is_block.unwrap_or_else(|| is_block(&tag.name));
         if is_block {
             look.shape.indent += frame.margin + frame.padding;
         }
-        Element { name: tag.name.clone(), look, frame, is_block }
+        Element { name: tag.name.clone(), look, frame, is_block, next_item: value("start").parse().unwrap_or(1) }
     }
 
     fn start(&mut self, tag: &Tag, element: &Element) {
@@ -124,8 +129,17 @@ impl<'a> Writer<'a> {
             _ if !element.is_block && frame.margin + frame.padding > 2.0 => self.flow.write("\t", look.style),
             _ => {}
         }
+        if frame.pulled_up && element.is_block {
+            self.flow.continue_beside_label();
+        }
         if element.is_block {
             self.flow.start_paragraph(look.shape);
+        }
+        if let ("li", Some(format), Some(list)) = (&*tag.name, look.numerals, self.open.last_mut()) {
+            let count = attribute(tag, "value").and_then(|value| value.parse().ok()).unwrap_or(list.next_item);
+            list.next_item = count.saturating_add(1);
+            self.flow.write(&format!("{}.", numeral(count, Some(format))), look.style);
+            self.flow.continue_beside_label();
         }
     }
 
@@ -170,6 +184,9 @@ impl<'a> Writer<'a> {
     fn end(&mut self, element: &Element) {
         if &*element.name == "table" {
             self.flow.end_table();
+        }
+        if element.frame.floats && element.is_block {
+            self.flow.continue_beside_label();
         }
         if element.frame.page_after {
             self.flow.break_page();

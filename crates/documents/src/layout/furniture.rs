@@ -56,7 +56,10 @@ fn key(row: &Row, edge: Edge) -> String {
     // "Schedule 1" and "Schedule 2" at the top of their pages are headings, and rows of figures are a table's.
     let has_figures = text.as_bytes().windows(3).any(|w| matches!(w, [b'0'..=b'9', b',' | b'.', b'0'..=b'9']));
     let counts_pages = text.contains("page") || (edge == Edge::Bottom && !has_figures);
-    if counts_pages { text.replace(|character: char| character.is_ascii_digit(), "") } else { text }
+    // Longer numbers are kept: lines that differ in an account number are not the same line.
+    let is_count = |run: &&[u8]| counts_pages && run[0].is_ascii_digit() && run.len() <= 3;
+    let runs = text.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
+    runs.filter(|run| !is_count(run)).map(String::from_utf8_lossy).collect()
 }
 
 /// "12", "- 12 -", "Page 12 of 90", "iv", "A-1".

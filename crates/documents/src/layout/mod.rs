@@ -136,6 +136,7 @@ pub fn assemble(mut sheets: Vec<Sheet>) -> Document {
         for mut row in sheet.rows {
             row.starts_paragraph |= owes_paragraph;
             owes_paragraph = row.starts_paragraph && row.tokens.iter().all(|token| token.style.struck);
+            join_underlines_to_signs(&mut row.tokens);
             push_row(&mut document, row);
         }
         document.pages.push(Page { width: sheet.width, height: sheet.height, lines: first..document.lines.len() });
@@ -144,6 +145,20 @@ pub fn assemble(mut sheets: Vec<Sheet>) -> Document {
         }
     }
     document
+}
+
+/// Typists make "at least" in a pricing grid by underlining "more than".
+fn join_underlines_to_signs(tokens: &mut [Token]) {
+    for index in 1..tokens.len() {
+        if tokens[index - 1].style.underlined && !tokens[index].style.underlined {
+            let sign = &mut tokens[index - 1].text;
+            match sign.as_str() {
+                ">" => "≥".clone_into(sign),
+                "<" => "≤".clone_into(sign),
+                _ => {}
+            }
+        }
+    }
 }
 
 fn push_row(document: &mut Document, row: Row) {

@@ -5,6 +5,7 @@ use crate::characters::is_tick_box;
 
 /// Distances are in ems, that is, multiples of the type size.
 const BASELINE_DRIFT: f32 = 0.45;
+const HIGHEST_SUPERSCRIPT: f32 = 0.56;
 const NARROWEST_SPACE: f32 = 0.12;
 const WIDEST_TRACKING: f32 = 0.45;
 const WIDEST_SPACE: f32 = 0.95;
@@ -26,7 +27,8 @@ fn count_on_first_baseline(tokens: &[Token]) -> usize {
         let (size, anchor_size) = (token.style.size, anchor.style.size);
         // A raised footnote mark joins its line, but a large logo does not swallow the small lines beside it.
         let em = size.max(anchor_size).min(1.6 * size.min(anchor_size));
-        if token.baseline - anchor.baseline > BASELINE_DRIFT * em {
+        let drift = if size > 1.15 * anchor_size { HIGHEST_SUPERSCRIPT } else { BASELINE_DRIFT };
+        if token.baseline - anchor.baseline > drift * em {
             return count;
         }
         if size > 1.15 * anchor_size {

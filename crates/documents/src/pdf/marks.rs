@@ -46,7 +46,10 @@ impl Mark {
 
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Fate {
-    pub hidden: bool,
+    /// Too small to see, or in no colour that shows.
+    pub invisible: bool,
+    pub clipped: bool,
+    pub covered: bool,
     pub struck: bool,
     pub underlined: bool,
 }
@@ -72,8 +75,8 @@ impl<'a> Marks<'a> {
     pub fn fate(&self, glyph: &Glyph, run: &Run) -> Fate {
         let (em, along) = (f64::from(run.size), run.direction);
         let middle = glyph.origin + along * f64::from(glyph.advance / 2.0) - along.turn_90() * 0.3 * em;
-        let mut fate =
-            Fate { hidden: run.size < 1.5 || !run.clip.inflate(0.5, 0.5).contains(middle), ..Fate::default() };
+        // Browsers print justified lines a little wider than their frame.
+        let mut fate = Fate { clipped: !run.clip.inflate(0.5 * em, 0.5).contains(middle), ..Fate::default() };
         let mut backdrop = Some(PAPER);
         let near = self
             .bands
@@ -93,12 +96,13 @@ impl<'a> Marks<'a> {
                     (MarkKind::StrikeOut, _) => fate.struck = true,
                     (MarkKind::Fill { colour, opaque: true, .. }, true) => backdrop = Some(colour),
                     (MarkKind::Fill { .. } | MarkKind::Image { .. }, true) => backdrop = None,
-                    (MarkKind::Fill { opaque, .. } | MarkKind::Image { opaque }, false) => fate.hidden |= opaque,
+                    (MarkKind::Fill { opaque, .. } | MarkKind::Image { opaque }, false) => fate.covered |= opaque,
                     (MarkKind::Stroke { .. }, _) => {}
                 }
             }
         }
-        fate.hidden |= run.colour.is_none_or(|ink| backdrop.is_some_and(|backdrop| looks_same(ink, backdrop)));
+        fate.invisible =
+            run.size < 1.5 || run.colour.is_none_or(|ink| backdrop.is_some_and(|backdrop| looks_same(ink, backdrop)));
         fate
     }
 }

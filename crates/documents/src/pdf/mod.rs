@@ -9,6 +9,7 @@ mod page;
 mod pictures;
 mod streams;
 mod tick_boxes;
+mod triage;
 mod words;
 
 use std::sync::Arc;
@@ -37,7 +38,8 @@ pub fn read(bytes: &[u8], limits: &Limits) -> Result<Opened, Error> {
     streams::check_sizes(bytes, limits)?;
     let bytes = Arc::new(bytes.to_vec());
     let pdf = load(&bytes, limits)?;
-    let texts = read_pages(&pdf, limits)?;
+    let mut texts = read_pages(&pdf, limits)?;
+    let unread_pages = triage::spare(&mut texts);
     let (format, pages) = if texts.iter().any(|text| text.picture.is_some()) {
         let pages = texts.into_par_iter().zip(&pdf.pages()[..]);
         (Format::Scan, pages.map(|(text, page)| pictures::complete(text, page, limits)).collect())
@@ -45,6 +47,7 @@ pub fn read(bytes: &[u8], limits: &Limits) -> Result<Opened, Error> {
         (Format::Pdf, texts.into_iter().map(PageText::into_page).collect())
     };
     let mut opened = scan::bind(format, pages, Original { bytes, is_pdf: true, turns: Vec::new() });
+    opened.part.document.unread_pages = unread_pages;
     let catalogue: Dict = pdf.xref().get(pdf.xref().root_id()).unwrap_or_default();
     if catalogue.get("NeedsRendering") == Some(true) {
         let reason = "it is an XFA form, which only Adobe's programs can show; print it to a plain PDF".to_owned();

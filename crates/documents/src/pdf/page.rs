@@ -7,9 +7,9 @@ use hayro::hayro_syntax::content::TypedIter;
 use hayro::hayro_syntax::page::Page;
 use hayro::kurbo::{self, Affine};
 
-use super::canvas::{Canvas, UNKNOWN};
+use super::canvas::Canvas;
 use super::faces::Faces;
-use super::marks::MarkKind;
+use super::triage::Picture;
 use super::words::{self, AXES, Words};
 use super::{annotations, streams, tick_boxes};
 use crate::layout::{Sheet, Token};
@@ -27,16 +27,8 @@ pub struct PageText {
     pub sheet: Sheet,
     /// The quarter turns clockwise at which the page lay before it was stood upright.
     pub turns: usize,
-    /// Set when it may say more than its text does: it is mostly a picture, or its letters are outlines or of unknown
-    /// meaning.
+    /// Set when it may say more than its text does.
     pub picture: Option<Picture>,
-}
-
-pub struct Picture {
-    /// That of its largest image.
-    pub dots_an_inch: f32,
-    /// The invisible text that a scanner's own OCR left on it.
-    pub text_layer: Vec<Token>,
 }
 
 /// Holds the fonts that pages share.
@@ -70,10 +62,7 @@ impl<'a> PageReader<'a> {
         let mut words = words::read(&canvas, &self.faces);
         tick_boxes::add_drawn(&canvas.marks, &mut words.turned[0]);
         annotations::add_fields(page, view.transform, &mut words.turned[0]);
-        let picture = needs_ocr(&canvas, &words, view.bounds.area()).then(|| Picture {
-            dots_an_inch: canvas.largest_image.dots_an_inch,
-            text_layer: std::mem::take(&mut words.hidden),
-        });
+        let picture = Picture::find(&canvas, &mut words, view.bounds);
         Ok(PageText { sheet: arrange(words, view), turns, picture })
     }
 
@@ -141,16 +130,4 @@ fn arrange(words: Words, view: View) -> Sheet {
     }
     sheet.watermark = itertools::join(view.arrange(words.diagonal).rows.iter().map(|row| row.text()), " ");
     sheet
-}
-
-fn needs_ocr(canvas: &Canvas, words: &Words, page_area: f64) -> bool {
-    let images = canvas.marks.iter().filter(|mark| matches!(mark.kind, MarkKind::Image { .. }));
-    let pictured = images.map(|image| image.bounds.area()).sum::<f64>() / page_area;
-    let count = words.turned[0].len();
-    let unknown = words.turned[0].iter().filter(|word| word.text.contains(UNKNOWN)).count();
-    // A fax server or a signing service stamps a line or two of real text on a scan.
-    (pictured > 0.25 && count < 60)
-        || (pictured > 0.05 && count < 10)
-        || (canvas.curves > 1_000 && count < 10)
-        || 5 * unknown > count
 }

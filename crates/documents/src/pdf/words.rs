@@ -4,7 +4,7 @@ use hayro::kurbo::{Point, Vec2};
 
 use super::canvas::{Canvas, Glyph, Run};
 use super::faces::Faces;
-use super::marks::Marks;
+use super::marks::{Fate, Marks};
 use crate::characters::{is_tick_box, push_normalised};
 use crate::layout::{Style, Token};
 
@@ -29,6 +29,7 @@ pub fn read(canvas: &Canvas, faces: &Faces) -> Words {
     let marks = Marks::new(&canvas.marks);
     let mut words = Words::default();
     let mut follows_space = false;
+    let mut last_seen: Option<(&Glyph, Fate)> = None;
     for glyphs in canvas.glyphs.chunk_by(|a, b| a.run == b.run) {
         let run = &canvas.runs[glyphs[0].run as usize];
         let (face, turns) = (faces.of(run), quarter_turns(run));
@@ -39,7 +40,10 @@ pub fn read(canvas: &Canvas, faces: &Faces) -> Words {
                 continue;
             }
             let fate = marks.fate(glyph, run);
-            let (tokens, origin) = match (turns, fate.hidden) {
+            let ends_seen_word = !follows_space && last_seen.is_some_and(|last| is_cut_off_end(last, glyph, fate, run));
+            let hidden = fate.invisible || ((fate.clipped || fate.covered) && !ends_seen_word);
+            last_seen = (!hidden).then_some((glyph, fate));
+            let (tokens, origin) = match (turns, hidden) {
                 (Some(0), true) => (&mut words.hidden, glyph.origin),
                 (_, true) => continue,
                 (Some(turns), false) => (&mut words.turned[turns], unturn(glyph.origin, AXES[turns])),
@@ -51,7 +55,16 @@ pub fn read(canvas: &Canvas, faces: &Faces) -> Words {
             push(tokens, &Glyph { character, origin, ..*glyph }, style, std::mem::take(&mut follows_space));
         }
     }
+
     words
+}
+
+/// A word that runs over the edge of its frame is still that word, and a figure must not lose its last digits. What is
+/// painted over may be a correction, so there only a single letter is kept.
+fn is_cut_off_end((last, last_fate): (&Glyph, Fate), glyph: &Glyph, fate: Fate, run: &Run) -> bool {
+    let touches =
+        (last.origin + run.direction * f64::from(last.advance)).distance(glyph.origin) < 0.2 * f64::from(run.size);
+    touches && (fate.clipped || !(last_fate.covered || glyph.character.is_ascii_digit()))
 }
 
 pub const AXES: [Vec2; 4] = [Vec2::new(1.0, 0.0), Vec2::new(0.0, 1.0), Vec2::new(-1.0, 0.0), Vec2::new(0.0, -1.0)];
