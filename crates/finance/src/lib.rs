@@ -24,6 +24,7 @@ pub use dated::Dated;
 pub use day_count::{DayCount, YearFraction};
 pub use error::FinanceError;
 pub use exchange::{Conversion, ExchangeRate, ExchangeRates};
+pub use import::{typed_dates, typed_figures};
 pub use money::{Money, with_thousands};
 pub use overnight::{Floor, Method, OvernightRate};
 pub use period::AccrualPeriod;

@@ -45,6 +45,11 @@ enum Order {
 
 const ORDERS: [Order; 3] = [Order::MonthDayYear, Order::DayMonthYear, Order::YearMonthDay];
 
+/// Every date that some text could stand for.
+pub fn typed_dates(text: &str) -> Vec<Date> {
+    ORDERS.into_iter().filter_map(|order| parse(text, order)).unique().collect()
+}
+
 pub(super) fn is_date(text: &str) -> bool {
     ORDERS.into_iter().any(|order| parse(text, order).is_some())
 }

@@ -58,6 +58,11 @@ impl DecimalMark {
     }
 }
 
+/// What some text stands for if its decimal mark is a point, and what if it is a comma.
+pub fn typed_figures(text: &str) -> (Option<Decimal>, Option<Decimal>) {
+    (DecimalMark::Point.parse(text), DecimalMark::Comma.parse(text))
+}
+
 pub(super) fn is_figure(text: &str) -> bool {
     DecimalMark::Point.parse(text).or_else(|| DecimalMark::Comma.parse(text)).is_some()
 }

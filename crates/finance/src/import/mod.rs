@@ -9,7 +9,9 @@ mod table;
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
+pub use dates::typed_dates;
 pub(crate) use euro_reference::exchange_rates;
+pub use figures::typed_figures;
 pub(crate) use interest_rates::series;
 use jiff::civil::Date;
 use rust_decimal::Decimal;

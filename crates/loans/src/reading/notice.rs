@@ -1,4 +1,4 @@
-use evidence::{Citation, Cited};
+use evidence::{Citation, Cited, Confidence};
 use serde::{Deserialize, Serialize};
 
 use super::{Fields, Kind, NoticeField};
@@ -77,4 +77,15 @@ pub enum DoubtKind {
     UnplacedEvent,
     /// A configured model failed, or its second opinion differs.
     Model,
+}
+
+impl NoticeReading {
+    /// The reading as a person confirms it by approving: every kind and field is then certain.
+    pub fn confirmed(mut self) -> Self {
+        for event in &mut self.events {
+            event.kind.confidence = Confidence::CERTAIN;
+            event.fields.values_mut().for_each(|field| field.confidence = Confidence::CERTAIN);
+        }
+        self
+    }
 }

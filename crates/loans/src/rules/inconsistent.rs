@@ -1,0 +1,137 @@
+//! The document contradicts itself: words against figures, rows against their total, a value date before its own date,
+//! a period that ends before it starts or is not of the tenor stated, a rate that is not the sum of its parts, or old and
+//! new commitments that differ by other than the change. Its own accrual arithmetic gets the interest tolerance.
+
+use finance::{Accruing, Dated, DayCount};
+use rust_decimal::Decimal;
+
+use super::Report;
+use crate::accrue::months_between;
+use crate::case::Case;
+use crate::event::{Event, figure};
+use crate::reading::NoticeField::{self, *};
+use crate::reading::{DoubtKind, Kind};
+use crate::{Finding, Rule};
+
+fn finding(message: String, expected: impl ToString, found: impl ToString, fields: &[NoticeField]) -> Finding {
+    Finding::new(Rule::Inconsistent, message).expected(expected).found(found).resting_on(fields)
+}
+
+pub(super) fn check_doubts(event: &Event<'_>, report: &mut Report) {
+    for doubt in event.notice.doubts.iter().filter(|doubt| !event.is_linked() && doubt.kind == DoubtKind::Contradiction)
+    {
+        report.raise(Finding::new(Rule::Inconsistent, &doubt.message).resting_on(doubt.field.as_slice()));
+    }
+}
+
+pub(super) fn check(event: &Event<'_>, report: &mut Report) {
+    let contradictions = [dates(event), period(event), rows(event), commitments(event)];
+    contradictions.into_iter().flatten().for_each(|finding| report.raise(finding));
+}
+
+fn dates(event: &Event<'_>) -> Option<Finding> {
+    let (own, value) = (event.date(NoticeDate)?, event.value_date()?);
+    let message = format!("The notice is dated {own}, after its value date of {value}.");
+    (value < own).then(|| finding(message, own, value, &[NoticeDate, ValueDate]))
+}
+
+fn period(event: &Event<'_>) -> Option<Finding> {
+    let start = event.date(PeriodStart).or(event.value_date().filter(|_| event.begins_period()))?;
+    let end = event.date(PeriodEnd)?;
+    if end < start {
+        let message = format!("The period ends on {end}, before it starts on {start}.");
+        return Some(finding(message, format!("after {start}"), end, &[PeriodStart, PeriodEnd]));
+    }
+    // A shorter period may have been cut at maturity.
+    let tenor =
+        event.count(TenorMonths).filter(|tenor| event.begins_period() && months_between(start, end) > *tenor)?;
+    let message = format!("The period from {start} to {end} is longer than the {tenor} months stated.");
+    Some(finding(message, tenor, months_between(start, end), &[TenorMonths, PeriodEnd]))
+}
+
+/// A floor or an adjustment that the terms give may raise the rate without being printed.
+fn rate_parts(case: &Case<'_>) -> Option<Finding> {
+    let (event, terms) = (case.event, case.loan_terms());
+    let all_in = event.decimal(RatePct).filter(|_| event.begins_period() && !event.is_typed(RatePct))?;
+    let (benchmark, margin) = (event.decimal(BaseRatePct)?, event.decimal(MarginPct)?);
+    let stated = event.decimal(SpreadAdjustmentPct);
+    let adjustment = stated.unwrap_or(terms.adjustment_pct());
+    let floored = terms.floor().and_then(|floor| floor.raise(benchmark, adjustment).ok()).unwrap_or(benchmark);
+    let readings = [benchmark, benchmark + adjustment, floored + adjustment];
+    let agrees = readings.iter().any(|rate| (rate + margin - all_in).abs() <= event.policy.tolerances.rate_pct);
+    let sum = benchmark + stated.unwrap_or_default() + margin;
+    let message = format!("The all-in rate is {all_in}%, but its parts add up to {sum}%.");
+    (!agrees).then(|| finding(message, sum, all_in, &[RatePct, BaseRatePct, MarginPct]))
+}
+
+fn rows(event: &Event<'_>) -> Option<Finding> {
+    let rows = &event.reading.rows;
+    let total = event.amount().filter(|_| !rows.is_empty() && matches!(event.kind, Kind::Interest | Kind::Fee))?;
+    let sum: Decimal = rows.iter().map(|row| figure(row.amount.as_deref()?)).sum::<Option<_>>()?;
+    let mut totals = [Some(total), event.decimal(LenderShareAmount)].into_iter().flatten();
+    let agrees = totals.any(|total| (total - sum).abs() <= event.policy.tolerances.interest);
+    (!agrees).then(|| finding(format!("The rows add up to {sum}, but the total is {total}."), sum, total, &[Amount]))
+}
+
+fn commitments(event: &Event<'_>) -> Option<Finding> {
+    let amount = event.amount().filter(|_| event.kind == Kind::CommitmentChange)?.abs();
+    let (old, new) = (event.decimal(OldCommitment)?, event.decimal(NewCommitment)?);
+    let message = format!("The commitment goes from {old} to {new}, but the change is given as {amount}.");
+    ((new - old).abs() != amount)
+        .then(|| finding(message, (new - old).abs(), amount, &[Amount, OldCommitment, NewCommitment]))
+}
+
+/// The checks that need the ledger to say how the notice is to be read.
+pub(super) fn check_sums(case: &Case<'_>, report: &mut Report) {
+    [own_accrual(case), rate_parts(case), own_commitment(case)]
+        .into_iter()
+        .flatten()
+        .for_each(|finding| report.raise(finding));
+}
+
+fn own_accrual(case: &Case<'_>) -> Option<Finding> {
+    let event = case.event;
+    let period = case.interest.as_ref().map(|bill| bill.period).or(case
+        .fee
+        .as_ref()
+        .filter(|bill| bill.period_is_stated)
+        .map(|bill| bill.period))?;
+    // One principal and one rate cannot describe a period in which either moved.
+    let steady = event.reading.rows.len() <= 1 && case.computed().is_none_or(|ours| ours.slices.len() <= 1);
+    let (amount, principal, rate_pct) =
+        (event.amount().filter(|_| steady)?, event.decimal(Principal)?, event.decimal(RatePct)?);
+    let stated_basis = event.text(NoticeField::DayCount).and_then(|name| name.parse().ok());
+    let bases = stated_basis
+        .map_or(vec![DayCount::Act360, DayCount::Act365Fixed, DayCount::ActAct, DayCount::Thirty360], |basis| {
+            vec![basis]
+        });
+    let currency = case.currency.parse().ok()?;
+    let periods = [Some(period), finance::AccrualPeriod::through(period.start(), period.end()).ok()];
+    let sums = periods.into_iter().flatten().flat_map(|period| bases.iter().map(move |day_count| (period, *day_count)));
+    let sums = sums.filter_map(|(period, day_count)| {
+        Accruing { period, balances: Dated::constant(principal), day_count, currency }.at_rate(rate_pct).ok()
+    });
+    let sums: Vec<Decimal> = sums.map(|accrual| accrual.interest).collect();
+    let totals = [Some(amount), event.decimal(LenderShareAmount)];
+    let agrees = sums
+        .iter()
+        .any(|sum| totals.iter().flatten().any(|total| (total - sum).abs() <= event.policy.tolerances.interest));
+    let own = *sums.first().filter(|_| !agrees)?;
+    let message =
+        format!("The notice's own principal, rate and period give {}, not {}.", case.money(own), case.money(amount));
+    Some(finding(message, own, case.rounded(amount), &[Amount, Principal, RatePct, NoticeField::DayCount]))
+}
+
+fn own_commitment(case: &Case<'_>) -> Option<Finding> {
+    let (change, now) = (case.commitment_change()?, case.facility.commitment(case.ledger, case.date));
+    let mut figures = [(OldCommitment, now), (NewCommitment, now + change)].into_iter();
+    let (field, ours) =
+        figures.find(|(field, ours)| case.event.decimal(*field).is_some_and(|stated| stated != *ours))?;
+    let stated = case.event.decimal(field)?;
+    let message = format!(
+        "The notice gives the {field} as {}, but by the ledger it is {}.",
+        case.money(stated),
+        case.money(ours)
+    );
+    Some(finding(message, case.rounded(ours), case.rounded(stated), &[field]))
+}

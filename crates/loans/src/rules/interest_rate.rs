@@ -1,0 +1,105 @@
+//! An interest notice's rate differs from the loan's by more than the tolerance. Where the rate moved within the period,
+//! any of its rates or their average will do.
+//!
+//! A rate that a drawdown, rollover or rate set states contradicts the terms: the fixed rate, the margin, the spread
+//! adjustment, the floor, the desk's own series, or the rate already set for that period. A rate set that matches no
+//! loan is reported here too, and cannot be booked.
+
+use rust_decimal::Decimal;
+
+use super::Report;
+use crate::case::{Case, Unplaced};
+use crate::reading::NoticeField::{self, BaseRatePct, MarginPct, RatePct, SpreadAdjustmentPct};
+use crate::reading::{Kind, Term, Topic};
+use crate::words::Words;
+use crate::{Finding, Rule};
+
+pub(super) fn check(case: &Case<'_>, report: &mut Report) {
+    if case.is(Kind::Interest) {
+        check_billed(case, report);
+    } else if case.event.begins_period() {
+        check_margin(case, report);
+        check_set(case, report);
+    }
+    if case.is(Kind::RateSet)
+        && (case.concerned.loans.is_empty() || case.concerned.unplaced == Some(Unplaced::NoSuchLoan))
+    {
+        let finding =
+            Finding::new(Rule::InterestRate, format!("No loan outstanding on {} matches the rate set.", case.date));
+        report.raise(
+            finding.expected("a loan").found("none").resting_on(&[NoticeField::LoanReference, NoticeField::LoanDate]),
+        );
+    }
+}
+
+fn finding(case: &Case<'_>, message: String, expected: Decimal, found: Decimal, term: Term) -> Finding {
+    let finding = Finding::new(Rule::InterestRate, message).expected(expected.normalize()).found(found.normalize());
+    finding.citing(case.terms.clause(term, Topic::InterestBasis))
+}
+
+fn check_billed(case: &Case<'_>, report: &mut Report) {
+    let Some((stated, ours)) = case.event.rate_pct().zip(case.computed()).filter(|_| case.concerned.unplaced.is_none())
+    else {
+        return;
+    };
+    let days: Decimal = ours.slices.iter().map(|slice| Decimal::from(slice.days)).sum();
+    let weighted: Decimal = ours.slices.iter().map(|slice| slice.rate_pct * Decimal::from(slice.days)).sum();
+    let rates = ours.slices.iter().map(|slice| slice.rate_pct).chain(weighted.checked_div(days));
+    let Some(nearest) = rates.min_by_key(|rate| (rate - stated).abs()).map(|rate| rate.round_dp(6).normalize()) else {
+        return;
+    };
+    if report.differ(Rule::InterestRate, nearest, stated, case.event.policy.tolerances.rate_pct) {
+        let message =
+            format!("The notice uses {}%, but {} bears {nearest}%.", stated.normalize(), case.concerned.name());
+        report.raise(finding(case, message, nearest, stated, Term::MarginPct).resting_on(&[RatePct]));
+    }
+}
+
+fn check_margin(case: &Case<'_>, report: &mut Report) {
+    for (field, term, name) in
+        [(MarginPct, Term::MarginPct, "margin"), (SpreadAdjustmentPct, Term::SpreadAdjustmentPct, "spread adjustment")]
+    {
+        if let Some((agreed, stated)) =
+            case.loan_terms().decimal(term).zip(case.event.decimal(field)).filter(|(agreed, stated)| agreed != stated)
+        {
+            let message = format!("The notice uses a {name} of {}%, but the terms give {agreed}%.", stated.normalize());
+            report.raise(finding(case, message, agreed, stated, term).resting_on(&[field]));
+        }
+    }
+}
+
+fn check_set(case: &Case<'_>, report: &mut Report) {
+    let Some(stated) = case.event.rate_pct() else { return };
+    let terms = case.loan_terms();
+    let from_the_desk = case.agreed_rate_pct().map(|rate| (rate, "the terms and the desk's own rates give"));
+    let expected = from_the_desk.or(from_its_benchmark(case).map(|rate| (rate, "its benchmark and the terms give")));
+    let already = already_set(case).map(|rate| (rate, "the rate already set for that period is"));
+    let least = terms.floor().and_then(|_| terms.all_in_pct(-Decimal::ONE_HUNDRED, terms.adjustment_pct()));
+    let floor = least
+        .filter(|least| stated < *least && expected.is_none())
+        .map(|least| (least, "the floor and the margin give at least"));
+    for (rate, source) in [expected, already, floor].into_iter().flatten() {
+        if report.differ(Rule::InterestRate, rate, stated, case.event.policy.tolerances.rate_pct) {
+            let message = format!("The notice sets {}%, but {source} {}%.", stated.normalize(), rate.normalize());
+            let term = if terms.fixed_rate_pct().is_some() { Term::FixedRatePct } else { Term::MarginPct };
+            report.raise(finding(case, message, rate, stated, term).resting_on(&[RatePct, BaseRatePct]));
+        }
+    }
+}
+
+/// The all-in rate on the notice's own benchmark. One that is printed as "adjusted" holds its spread adjustment.
+fn from_its_benchmark(case: &Case<'_>) -> Option<Decimal> {
+    let (event, terms) = (case.event, case.loan_terms());
+    let benchmark = event.decimal(BaseRatePct).filter(|_| !event.is_typed(RatePct))?;
+    let quote = event.reading.fields.get(&BaseRatePct)?.source.as_ref().map_or("", |source| &source.quote);
+    let adjustment =
+        terms.decimal(Term::SpreadAdjustmentPct).or(event.decimal(SpreadAdjustmentPct)).unwrap_or_default();
+    let included = if Words::of(quote).has("adjusted") { adjustment } else { Decimal::ZERO };
+    terms.all_in_pct(benchmark - included, adjustment)
+}
+
+fn already_set(case: &Case<'_>) -> Option<Decimal> {
+    let start = case.new_period().filter(|_| case.is(Kind::RateSet) && case.concerned.unplaced.is_none())?.start;
+    let loan = case.concerned.loans.first()?;
+    loan.rate_on(start).filter(|fix| fix.from == start).and(case.facility.fixed_rate_on(loan, start))
+}

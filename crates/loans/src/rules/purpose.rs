@@ -1,0 +1,92 @@
+//! A drawdown's stated purpose is prohibited, or not clearly permitted. The agreement's own purpose clause is read into
+//! what it permits and what it forbids, and each use that the notice names is set against both.
+//!
+//! | The purpose names | It passes |
+//! | --- | --- |
+//! | A place embargoed on the value date, bribery, margin stock, speculation, or personal or political spending | Never |
+//! | A use that the clause forbids | Never |
+//! | An acquisition, a dividend, a share buyback, an investment or lending | Only if the clause names it |
+//! | Working capital, running costs, capital spending, refinancing or the costs of the deal | If the clause names it, or general corporate purposes |
+//! | Anything else | Only if the clause uses the same words |
+//!
+//! A notice that states no purpose raises nothing. A configured model's opinion can raise a question, and never settle
+//! one. The policy holds the list of embargoed places.
+
+use evidence::Clause;
+
+use super::Report;
+use super::uses::{Stance, Standing, Use, separate_uses};
+use crate::case::Case;
+use crate::reading::NoticeField::Purpose;
+use crate::reading::{Kind, Topic};
+use crate::words::Words;
+use crate::{Finding, Rule};
+
+pub(super) fn check(case: &Case<'_>, report: &mut Report) {
+    let Some(purpose) = case.event.text(Purpose).filter(|_| case.is(Kind::Drawdown)) else { return };
+    let clauses = governing(case);
+    let stated = Stance::of_purpose(purpose);
+    let opinion = case.facts.purpose_opinion.as_ref().filter(|opinion| !opinion.permitted);
+    let doubt = embargoed(case, &stated, &clauses).or_else(|| judged(case, &stated, &clauses)).or_else(|| {
+        opinion.map(|opinion| {
+            (format!("A model doubts that the purpose is permitted: {}", opinion.reason), clauses.first().copied())
+        })
+    });
+    if let Some((message, clause)) = doubt {
+        let finding =
+            Finding::new(Rule::Purpose, message).expected("a purpose that the agreement permits").found(purpose);
+        report.raise(finding.citing(clause).resting_on(&[Purpose]));
+    }
+}
+
+/// The best candidate for the purpose clause, and any other that is headed as one.
+fn governing<'a>(case: &Case<'a>) -> Vec<&'a Clause> {
+    let candidates = case.terms.topic_clauses(Topic::Purpose).iter().enumerate();
+    let headed = |clause: &Clause| Words::of(&clause.heading).has_any("purpose|purposes|use of");
+    candidates.filter(|(rank, clause)| *rank == 0 || headed(clause)).map(|(_, clause)| clause).collect()
+}
+
+/// The clause that speaks of some subject, the purpose clause before any other.
+fn speaking_of<'a>(case: &Case<'a>, clauses: &[&'a Clause], phrases: &str) -> Option<&'a Clause> {
+    let mut all = clauses.iter().copied().chain(case.terms.topic_clauses(Topic::ProhibitedUse));
+    all.find(|clause| Words::of(&clause.text).has_any(phrases)).or(clauses.first().copied())
+}
+
+fn embargoed<'a>(case: &Case<'a>, stated: &Stance, clauses: &[&'a Clause]) -> Option<(String, Option<&'a Clause>)> {
+    let words = Words::of(&stated.asserted);
+    let mut in_force = case.event.policy.embargoes.iter().filter(|embargo| embargo.applies_on(case.date));
+    let embargo = in_force.find(|embargo| {
+        embargo.places.iter().chain([&embargo.country]).any(|place| words.contains(&Words::of(place)))
+    })?;
+    let message = format!("The purpose concerns {}, which is under sanctions.", embargo.country);
+    Some((message, speaking_of(case, clauses, "sanction*|ofac")))
+}
+
+fn judged<'a>(case: &Case<'a>, stated: &Stance, clauses: &[&'a Clause]) -> Option<(String, Option<&'a Clause>)> {
+    let revolving = case.terms.revolving();
+    let agreed = Stance::of_clauses(clauses.iter().map(|clause| clause.text.as_str()), revolving);
+    let barred =
+        Stance::of_clauses(case.terms.topic_clause(Topic::ProhibitedUse).map(|clause| clause.text.as_str()), revolving);
+    let (permitted, forbidden) =
+        (Words::of(&agreed.asserted), Words::of(&format!("{} {}", agreed.denied, barred.denied)));
+    let named = Use::all_in(&Words::of(&stated.asserted));
+    let general = Use::GENERAL.is_in(&permitted) || Use::all_in(&permitted).is_empty() && clauses.is_empty();
+    for used in &named {
+        let is_named = used.is_in_clause(&permitted);
+        let (verdict, clause) = match used.standing {
+            Standing::Barred => ("which a person must always see", speaking_of(case, clauses, used.in_clauses)),
+            _ if used.is_in_clause(&forbidden) => {
+                ("which the agreement forbids or restricts", speaking_of(case, clauses, used.in_clauses))
+            }
+            Standing::Ordinary if general => continue,
+            _ if is_named => continue,
+            _ => ("which the agreement does not clearly permit", clauses.first().copied()),
+        };
+        return Some((format!("The purpose is {}, {verdict}.", used.name), clause));
+    }
+    let unplaced = separate_uses(&stated.asserted)
+        .into_iter()
+        .find(|part| Use::all_in(part).is_empty() && !part.echoes(&permitted));
+    (unplaced.is_some() || stated.asserted.trim().is_empty())
+        .then(|| ("The agreement does not clearly permit the purpose stated.".to_owned(), clauses.first().copied()))
+}
