@@ -1,0 +1,107 @@
+//! The names that an agreement gives a meaning: defined terms, and the labels of a form or a letter.
+
+use documents::{Document, Line};
+use itertools::Itertools;
+use retrieval::{Outline, Region};
+
+use super::text::{Pause, Run, Text};
+
+const LABEL_WORDS_MAX: usize = 6;
+/// How far a label's text may run when no other label follows.
+const LABELLED_WORDS_MAX: usize = 120;
+/// How far before a name given in passing its value may stand.
+const IN_PASSING_WORDS_MAX: usize = 16;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Style {
+    /// `"Margin" means 2% per annum.`
+    Defined,
+    /// `2% per annum (the "Margin")`
+    InPassing,
+    /// `Margin: 2% per annum`
+    Label,
+}
+
+#[derive(Debug, Clone)]
+pub struct Entry {
+    pub name: Run,
+    pub body: Run,
+    pub style: Style,
+}
+
+/// Every entry, in the order of the names.
+pub fn entries(text: &Text, outline: &Outline) -> Vec<Entry> {
+    let mut entries = definitions(text, outline);
+    let names = outline.document().lines.iter().filter_map(|line| {
+        let name = text.run(line.bytes.start..label_end(text.document, line)?.0);
+        (!name.is_empty() && outline.region_at(line.bytes.start) != Region::Contents).then_some(name)
+    });
+    let names = names.collect_vec();
+    for (index, name) in names.iter().enumerate() {
+        // A value may itself look like a label, as `Governing Law` over `English Law` does.
+        let next = names[index + 1..].iter().map(|next| next.start).find(|start| *start > name.end);
+        let end = next.unwrap_or(text.len()).min(name.end + LABELLED_WORDS_MAX);
+        entries.push(Entry { name: name.clone(), body: name.end..end, style: Style::Label });
+    }
+    entries.sort_by_key(|entry| (entry.name.end, entry.style));
+    entries.dedup_by_key(|entry| entry.name.end);
+    entries
+}
+
+fn definitions(text: &Text, outline: &Outline) -> Vec<Entry> {
+    let mut entries: Vec<Entry> = Vec::new();
+    for definition in outline.definitions() {
+        let whole = text.run(definition.bytes.clone());
+        let mut start = text.run(definition.at..definition.at).start;
+        if let Some(alias) = entries.last().filter(|last| last.name.end > start) {
+            start = (alias.name.end..whole.end).find(|at| text.word(*at).quoted).unwrap_or(alias.name.end);
+        }
+        let name = text.run(text.byte(start)..text.byte(start) + definition.term.len());
+        let (body, style) = if definition.inline && definition.bytes.start < definition.at {
+            let end = text.bracket(start).map_or(start, |bracket| bracket.start);
+            (text.before(end, IN_PASSING_WORDS_MAX), Style::InPassing)
+        } else {
+            (name.end..whole.end.max(name.end), Style::Defined)
+        };
+        let is_hidden =
+            text.byte(whole.start) >= definition.bytes.end || text.run(definition.at..definition.at + 4).is_empty();
+        if !name.is_empty() && !is_hidden {
+            entries.push(Entry { name, body, style });
+        }
+    }
+    entries
+}
+
+/// The lines that open with a label and a colon, each of which starts a sentence of its own.
+pub fn labelled_lines(document: &Document) -> impl Iterator<Item = usize> {
+    let labelled = |line: &&Line| label_end(document, line).is_some_and(|(_, pause)| pause == Pause::Colon);
+    let continues = |line: &Line| {
+        let before = document.text[..line.bytes.start].trim_end();
+        !line.starts_paragraph && before.rsplit(' ').next().is_some_and(|last| last.starts_with(char::is_lowercase))
+    };
+    document.lines.iter().filter(labelled).filter(move |line| !continues(line)).map(|line| line.bytes.start)
+}
+
+/// Where the label that opens a line ends: at a colon, at the edge of its cell, or with its paragraph.
+fn label_end(document: &Document, line: &Line) -> Option<(usize, Pause)> {
+    let words = &document.words[line.words.clone()];
+    if line.furniture || !document.word_text(words.first()?).starts_with(char::is_uppercase) {
+        return None;
+    }
+    for (index, word) in words.iter().enumerate().take(LABEL_WORDS_MAX) {
+        let printed = document.word_text(word);
+        if printed.ends_with(':') {
+            return Some((word.bytes.end as usize, Pause::Colon));
+        }
+        if printed.ends_with([',', ';']) || printed.starts_with(|first: char| first.is_ascii_digit()) {
+            return None;
+        }
+        let next_line = || document.lines.get(document.line_at(line.bytes.start) + 1);
+        let alone =
+            || line.starts_paragraph && !printed.ends_with('.') && next_line().is_none_or(|it| it.starts_paragraph);
+        if words.get(index + 1).map_or_else(alone, |next| next.starts_cell && document.word_text(next) != ":") {
+            return Some((word.bytes.end as usize, Pause::None));
+        }
+    }
+    None
+}

@@ -1,0 +1,134 @@
+//! Everything that the reader of a term may consult.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use evidence::Clause;
+use itertools::Itertools;
+use loans::reading::Topic;
+use retrieval::{Kind, Outline, Region};
+use rustc_hash::FxHashMap;
+
+use super::entries::{Entry, Style, entries, labelled_lines};
+use super::scope::Mentions;
+use super::text::{Run, Text};
+use crate::values::{Found, Scan};
+
+const TERM_WORDS_MAX: usize = 7;
+/// A cover, a long table of contents and the list of parties fit in this.
+const FRONT_WORDS_MAX: usize = 6000;
+const FRONT_WORDS_MIN: usize = 500;
+
+pub struct Source<'a> {
+    pub text: Text<'a>,
+    pub outline: &'a Outline<'a>,
+    pub mentions: Mentions,
+    /// The words before the definitions, where the title, date and parties stand.
+    pub front: Run,
+    entries: Vec<Entry>,
+    by_name: FxHashMap<String, usize>,
+    topics: BTreeMap<Topic, Vec<Range<usize>>>,
+}
+
+impl<'a> Source<'a> {
+    pub fn new(outline: &'a Outline<'a>, clauses: &BTreeMap<Topic, Vec<Clause>>, hidden: &[Range<usize>]) -> Self {
+        let document = outline.document();
+        let starts = outline.nodes().iter().filter(|node| node.kind != Kind::Item).map(|node| node.bytes.start);
+        let text = Text::new(document, hidden, &starts.merge(labelled_lines(document)).collect_vec());
+        let entries = entries(&text, outline);
+        let mut defined = entries.iter().filter(|entry| entry.style == Style::Defined).map(|entry| entry.name.start);
+        let front = 0..defined.nth(2).unwrap_or(usize::MAX).clamp(FRONT_WORDS_MIN, FRONT_WORDS_MAX).min(text.len());
+        let spans = |clauses: &Vec<Clause>| clauses.iter().map(|clause| clause.span.range()).collect();
+        let topics = clauses.iter().map(|(topic, clauses)| (*topic, spans(clauses))).collect();
+        let mentions = Mentions::new(&text, &entries);
+        let mut source = Self { text, outline, mentions, front, entries, by_name: FxHashMap::default(), topics };
+        source.index_names();
+        source
+    }
+
+    /// Puts further entries before any that have the same name.
+    pub fn prefer(&mut self, entries: Vec<Entry>) {
+        self.entries.splice(0..0, entries);
+        self.entries.sort_by_key(|entry| entry.name.end);
+        self.entries.dedup_by_key(|entry| entry.name.end);
+        self.index_names();
+    }
+
+    fn index_names(&mut self) {
+        let demerits = |entry: &Entry| {
+            let points_elsewhere =
+                entry.style == Style::Defined && self.text.precedes(entry.body.start, 4, "meaning*|defined");
+            (points_elsewhere, self.is_attached(entry.name.start), entry.style)
+        };
+        let worst_first = (0..self.entries.len()).sorted_by_cached_key(|index| demerits(&self.entries[*index])).rev();
+        self.by_name = worst_first.map(|index| (self.text.keys(self.entries[index].name.clone()), index)).collect();
+    }
+
+    /// The entries whose names end in a match, each with the words of its name before the match.
+    pub fn ending(&self, pattern: &str) -> Vec<(&Entry, Run)> {
+        let entry = |found: &Run| {
+            let entry = &self.entries[self.entries.binary_search_by_key(&found.end, |entry| entry.name.end).ok()?];
+            (entry.name.start <= found.start).then_some((entry, entry.name.start..found.start))
+        };
+        self.text.all(pattern).iter().filter_map(entry).collect()
+    }
+
+    /// The entries whose whole names match.
+    pub fn named(&self, pattern: &str) -> impl Iterator<Item = &Entry> + use<'_, 'a> {
+        self.ending(pattern).into_iter().filter(|(_, prefix)| prefix.is_empty()).map(|(entry, _)| entry)
+    }
+
+    /// The longest defined term that starts at a word, and its entry.
+    pub fn term_at(&self, at: usize) -> Option<(Run, &Entry)> {
+        let longest =
+            (at..at + TERM_WORDS_MAX).take_while(|at| self.text.word(*at).capital || self.text.is_figure(*at));
+        (at + 1..=longest.last()? + 1)
+            .rev()
+            .find_map(|end| Some((at..end, &self.entries[*self.by_name.get(&self.text.keys(at..end))?])))
+    }
+
+    /// The definition that holds a word.
+    pub fn definition_around(&self, at: usize) -> Option<&Entry> {
+        let earlier = &self.entries[..self.entries.partition_point(|entry| entry.name.end <= at)];
+        earlier.iter().rev().take(12).find(|entry| entry.style == Style::Defined && entry.body.contains(&at))
+    }
+
+    /// The values in an entry: all of a definition's, and the nearest to any other name.
+    pub fn values_of<T>(&self, entry: &Entry, find: impl Fn(&Scan) -> Vec<Found<T>>) -> Vec<(Run, T)> {
+        let mut values = self.text.values(&entry.body, find);
+        match entry.style {
+            Style::Defined => values,
+            Style::InPassing => values.pop().into_iter().collect(),
+            Style::Label => values.into_iter().take(1).filter(|(at, _)| at.start < entry.body.start + 10).collect(),
+        }
+    }
+
+    pub fn region(&self, at: usize) -> Region {
+        self.outline.region_at(self.text.byte(at))
+    }
+
+    pub fn is_attached(&self, at: usize) -> bool {
+        self.region(at) == Region::Attachment
+    }
+
+    /// The headings over a word, nearest first. An article's is too broad to count when a section has its own.
+    pub fn headings(&self, at: usize) -> Vec<Run> {
+        let Some(node) = self.outline.node_at(self.text.byte(at)) else { return Vec::new() };
+        let headed = self.outline.lineage(node).filter(|node| matches!(node.kind, Kind::Section | Kind::Item));
+        let mut headings =
+            headed.map(|node| (node.kind, node.heading.is_empty(), node.bytes.start..node.text_start)).collect_vec();
+        if headings.iter().filter(|(kind, ..)| *kind == Kind::Section).count() > 1 {
+            headings.pop();
+        }
+        headings.into_iter().filter(|(_, blank, _)| !blank).map(|(.., bytes)| self.text.run(bytes)).collect()
+    }
+
+    pub fn is_under(&self, at: usize, heading: &str) -> bool {
+        self.headings(at).iter().any(|run| self.text.has(run, heading))
+    }
+
+    /// The rank, from 0, of the first of a topic's candidate clauses that holds a word.
+    pub fn rank_in(&self, topic: Topic, at: usize) -> Option<usize> {
+        self.topics.get(&topic)?.iter().position(|bytes| bytes.contains(&self.text.byte(at)))
+    }
+}

@@ -1,0 +1,354 @@
+//! Pricing grids: tables of rates by level, read from the positions of their words.
+
+use itertools::Itertools;
+use loans::reading::PricingLevel;
+use rust_decimal::{Decimal, dec};
+
+use super::pricing::{Charge, pricing_entries};
+use crate::agreement::entries::Style;
+use crate::agreement::scope::{COMMITMENT_FEE, Facility, Fit, Focus, Product};
+use crate::agreement::source::Source;
+use crate::agreement::text::{Pause, Run, Text};
+use crate::values::Scan;
+
+/// No margin is so high, and a grid's conditions, such as `50% of the borrowing base`, usually are.
+pub const RATE_MAX: Decimal = dec!(16);
+const ROW_LABEL_WORDS_MAX: usize = 45;
+const CAPTION_WORDS_MAX: usize = 60;
+const GRID_WORDS_MAX: usize = 450;
+pub const LEVEL: &str = "level|tier|category|status";
+const CONDITION: &str = "level|tier|category|ratio|rating*|greater|less|than|equal|below|above|1.00|1.0|bbb|baa*";
+
+type Cell = (Run, Decimal);
+
+pub struct Grids(pub Vec<Grid>);
+
+pub struct Grid {
+    pub words: Run,
+    pub levels: Vec<Level>,
+    series: Vec<Series>,
+}
+
+pub struct Level {
+    /// Its number, where it prints one.
+    pub number: Option<usize>,
+    name: String,
+    condition: String,
+    words: Run,
+}
+
+/// One rate at every level: a column, or a row when the levels run across.
+struct Series {
+    cells: Vec<Cell>,
+    caption: Vec<usize>,
+    kind: Option<Kind>,
+    /// Only the sizes of its rates say what it is.
+    inferred: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Kind {
+    Margin,
+    BaseRateMargin,
+    Fee,
+    Other,
+}
+
+impl Grids {
+    pub fn find(source: &Source) -> Self {
+        let text = &source.text;
+        let entries = pricing_entries(source).into_iter().filter(|(entry, _)| entry.style == Style::Defined);
+        let defined = entries.map(|(entry, charge)| (entry.body.clone(), charge));
+        let titles =
+            text.all("pricing grid/schedule/matrix/table|following table/grid|table/grid below|set forth below");
+        let titled = titles.iter().filter(|title| {
+            text.has(title, "pricing")
+                || source.definition_around(title.start).is_none()
+                    && text.has(&text.sentence(title.start), "margin|commitment/facility/unused fee*")
+        });
+        let titled = titled.map(|title| (title.end..title.end + GRID_WORDS_MAX, Charge::Margin));
+        let mut grids: Vec<Grid> = Vec::new();
+        for (zone, charge) in defined.chain(titled) {
+            for rows in tables(text, &zone) {
+                if !grids.iter().any(|grid| grid.words.contains(&rows[0][0].0.start)) {
+                    grids.push(Grid::new(source, &rows, zone.start, charge));
+                }
+            }
+        }
+        Self(grids)
+    }
+
+    pub fn hold(&self, at: usize) -> bool {
+        self.0.iter().any(|grid| grid.words.contains(&at))
+    }
+
+    /// The levels of the margin's grid, with the fee of any grid that has as many.
+    pub fn levels(&self, source: &Source, focus: &Focus) -> Vec<PricingLevel> {
+        let base_rate = Focus { benchmark: Some(crate::agreement::scope::Benchmark::Prime), ..*focus };
+        let best = |charge, focus: &Focus| {
+            let found = self.0.iter().filter_map(|grid| Some((grid, grid.rates(source, focus, charge)?)));
+            found.min_by(|a, b| b.1.1.total_cmp(&a.1.1)).map(|(grid, (cells, _))| (grid, cells))
+        };
+        let columns = [best(Charge::Margin, focus), best(Charge::Margin, &base_rate), best(Charge::Fee, focus)];
+        let Some((grid, _)) = columns.iter().flatten().next() else { return Vec::new() };
+        let rate = |column: usize, level: usize| {
+            let (_, cells) = columns[column].filter(|(_, cells)| cells.len() == grid.levels.len())?;
+            Some(cells[level].1.normalize().to_string())
+        };
+        let level = |(index, level): (usize, &Level)| PricingLevel {
+            name: level.name.clone(),
+            condition: level.condition.clone(),
+            margin_pct: rate(0, index),
+            base_rate_margin_pct: rate(1, index),
+            commitment_fee_pct: rate(2, index),
+            source: source.text.cite(&level.words),
+        };
+        grid.levels.iter().enumerate().map(level).collect()
+    }
+}
+
+/// Each table in some words, as rows of adjacent rates.
+fn tables(text: &Text, zone: &Run) -> Vec<Vec<Vec<Cell>>> {
+    let mut cells = text.values(zone, Scan::percentages);
+    if cells.len() < 2 && text.has(zone, "basis points|bps|%|per cent|percent") {
+        let scale = if text.has(zone, "basis points|bps") { Decimal::ONE_HUNDRED } else { Decimal::ONE };
+        let alone = |at: &usize| {
+            text.is_figure(*at) && text.starts_cell(*at) && text.starts_cell(at + 1) && !text.word(*at).starts_line
+        };
+        cells = zone
+            .clone()
+            .filter(alone)
+            .filter_map(|at| Some((at..at + 1, text.key(at).parse::<Decimal>().ok()? / scale)))
+            .collect();
+    }
+    // A dash before the sign is a rate of nothing.
+    let dashes = text
+        .within(zone, "%")
+        .filter(|sign| text.gap(sign.start).contains(['—', '–', '-']) && !text.is_figure(sign.start - 1));
+    let nils = dashes.chain(text.within(zone, "n a|nil")).map(|at| (at, Decimal::ZERO));
+    let cells = cells.into_iter().filter(|(_, rate)| *rate < RATE_MAX).chain(nils).sorted_by_key(|(at, _)| at.start);
+    let mut rows: Vec<Vec<Cell>> = Vec::new();
+    for cell in cells {
+        let adjoins = |last: &Cell| {
+            (last.0.end..cell.0.start).all(|at| text.is(at, "per annum")) && text.bracket(cell.0.start).is_none()
+        };
+        match rows.last_mut().filter(|row| row.last().is_some_and(adjoins)) {
+            Some(row) => row.push(cell),
+            None => rows.push(vec![cell]),
+        }
+    }
+    let mut tables: Vec<Vec<Vec<Cell>>> = Vec::new();
+    for row in rows {
+        let continues = |above: &Vec<Cell>| {
+            let label = above[above.len() - 1].0.end..row[0].0.start;
+            let is_prose = label.clone().any(|at| matches!(text.word(at).pause, Pause::Item | Pause::Semicolon));
+            let is_row = row.len() > 1
+                || !is_prose
+                    && (text.starts_cell(row[0].0.start) || text.has(&label, CONDITION))
+                    && text.bracket(row[0].0.start).is_none();
+            above.len() == row.len() && label.len() <= ROW_LABEL_WORDS_MAX && is_row
+        };
+        match tables.last_mut().filter(|table| table.last().is_some_and(continues)) {
+            Some(table) => table.push(row),
+            None => tables.push(vec![row]),
+        }
+    }
+    tables.retain(|table| table.len() > 1 || table[0].len() > 3);
+    tables
+}
+
+impl Grid {
+    fn new(source: &Source, rows: &[Vec<Cell>], earliest: usize, charge: Charge) -> Self {
+        let text = &source.text;
+        let first = rows[0][0].0.start;
+        let after_stop =
+            |at: &usize| text.gap(*at).contains([':', '.']) && text.word(*at).starts_line && !text.is_figure(at - 1);
+        let top =
+            (first.saturating_sub(CAPTION_WORDS_MAX).max(earliest)..first).rfind(|at| after_stop(at) && first - at > 3);
+        let top = top.unwrap_or(first.saturating_sub(CAPTION_WORDS_MAX).max(earliest));
+        let row_end = |row: &Vec<Cell>| row[row.len() - 1].0.end;
+        let row_start = |row: &Vec<Cell>, floor: usize| {
+            let starts = || (floor..=row[0].0.start).rev();
+            let level = text
+                .within(&(floor..row[0].0.start), LEVEL)
+                .next_back()
+                .map(|it| it.start)
+                .filter(|at| level_number(text, at + 1).is_some());
+            level.or_else(|| starts().find(|at| text.word(*at).starts_line && *at < row[0].0.start)).unwrap_or(floor)
+        };
+        let mut labels = vec![row_start(&rows[0], top)..first];
+        labels.extend(rows.iter().tuple_windows().map(|(above, row)| row_end(above)..row[0].0.start));
+        let across = labels
+            .iter()
+            .skip(usize::from(rows.len() > 1))
+            .all(|label| kind_of(text, &label.clone().collect_vec()).is_some())
+            && rows[0].len() > 1;
+        let words = labels[0].start..row_end(&rows[rows.len() - 1]);
+        let captions = top..labels[0].start;
+        let over =
+            |column: usize| captions.clone().filter(|at| column_of(text, *at, &rows[0]) == Some(column)).collect_vec();
+        if across {
+            let series = rows
+                .iter()
+                .zip(&labels)
+                .map(|(row, label)| Series::new(text, row.clone(), label.clone().collect()))
+                .collect();
+            let level = |column: usize| {
+                let caption = over(column);
+                let condition = caption.iter().map(|at| text.printed(&(*at..at + 1))).join(" ");
+                Level { number: None, name: format!("Level {}", column + 1), condition, words: words.clone() }
+            };
+            return Self { levels: (0..rows[0].len()).map(level).collect(), series, words };
+        }
+        let column = |index: usize| Series::new(text, rows.iter().map(|row| row[index].clone()).collect(), over(index));
+        let mut series = (0..rows[0].len()).map(column).collect_vec();
+        if series.iter().any(|series| series.kind.is_none()) {
+            infer_kinds(text, &mut series, &(earliest..first), charge);
+        }
+        let level = |(index, (label, row)): (usize, (&Run, &Vec<Cell>))| Level::new(text, label, index, row_end(row));
+        Self { levels: labels.iter().zip(rows).enumerate().map(level).collect(), series, words }
+    }
+
+    /// The rates of one charge for the loans in focus, and the points that their caption earns.
+    pub fn rates(&self, source: &Source, focus: &Focus, charge: Charge) -> Option<(&[Cell], f64)> {
+        let wanted = match charge {
+            Charge::Fee => Kind::Fee,
+            Charge::Margin if focus.product_fit(Product::BaseRate) == Fit::Own => Kind::BaseRateMargin,
+            Charge::Margin => Kind::Margin,
+        };
+        let around = focus.suit(source, &source.text.spot(self.words.start..self.words.start + 1)).facility;
+        let points = |series: &Series| {
+            let words = || series.caption.iter().map(|at| *at..at + 1);
+            let products = words()
+                .flat_map(|word| source.mentions.products.within(&word))
+                .filter(|(_, it)| !matches!(it, Product::Ancillary | Product::Fee));
+            let product =
+                products.map(|(_, product)| focus.product_fit(*product)).max().filter(|_| wanted == Kind::Margin);
+            let facilities = words()
+                .flat_map(|word| source.mentions.facilities.within(&word))
+                .map(|(_, it): &(Run, Facility)| focus.facility_fit(*it));
+            let inferred = if series.inferred { -1.0 } else { 0.0 };
+            inferred
+                + product.map_or(0.0, |fit| fit.points(0.5, -2.0))
+                + facilities.max().unwrap_or(around).points(0.5, -5.0)
+        };
+        let found = self.series.iter().filter(|series| series.kind == Some(wanted));
+        found
+            .map(|series| (series.cells.as_slice(), points(series)))
+            .filter(|(_, points)| *points > -4.0)
+            .min_by(|a, b| b.1.total_cmp(&a.1))
+    }
+}
+
+impl Series {
+    fn new(text: &Text, cells: Vec<Cell>, caption: Vec<usize>) -> Self {
+        Self { kind: kind_of(text, &caption), cells, caption, inferred: false }
+    }
+
+    fn total(&self) -> Decimal {
+        self.cells.iter().map(|(_, rate)| rate).sum()
+    }
+}
+
+impl Level {
+    fn new(text: &Text, label: &Run, index: usize, end: usize) -> Self {
+        let named = text
+            .within(label, LEVEL)
+            .next_back()
+            .map(|it| it.start..it.end + 1)
+            .filter(|it| level_number(text, it.end - 1).is_some());
+        let alone = |at: &usize| text.starts_cell(*at) && text.starts_cell(at + 1) && level_number(text, *at).is_some();
+        let name = named.or_else(|| label.clone().find(alone).map(|at| at..at + 1));
+        let printed = &text.document.text[text.byte(label.start)..text.byte(label.end)];
+        let name_text = name.as_ref().map(|name| text.printed(name));
+        let leading_sign = text.gap(label.start).trim_start_matches(['%', ' ', '|', ':', '.']);
+        let condition = format!("{leading_sign}{}", if label.is_empty() { "" } else { printed }).replace('|', " ");
+        let condition = name_text.as_ref().map_or(condition.clone(), |name| condition.replacen(name, "", 1));
+        Self {
+            number: name.and_then(|name| level_number(text, name.end - 1)),
+            name: name_text.unwrap_or_else(|| format!("Level {}", index + 1)),
+            condition: condition.split_whitespace().join(" ").trim_start_matches([':', ' ']).to_owned(),
+            words: label.start..end,
+        }
+    }
+}
+
+/// `3`, `III` or `C`.
+pub fn level_number(text: &Text, at: usize) -> Option<usize> {
+    let spellings = [
+        "1 i a one",
+        "2 ii b two",
+        "3 iii c three",
+        "4 iv d four",
+        "5 v e five",
+        "6 vi f six",
+        "7 vii g",
+        "8 viii h",
+        "9 ix",
+    ];
+    spellings
+        .iter()
+        .position(|spellings| text.is(at, spellings))
+        .map(|index| index + 1)
+        .filter(|_| text.word(at).capital || text.is_figure(at))
+}
+
+/// The column of rates under the middle of a word, when the rates stand in cells of one line.
+fn column_of(text: &Text, at: usize, row: &[Cell]) -> Option<usize> {
+    if !row.iter().all(|(cell, _)| {
+        text.starts_cell(cell.start) && !text.word(cell.start).starts_line || row.len() > 1 && *cell == row[0].0
+    }) {
+        return None;
+    }
+    let middle = |first: usize, last: usize| f32::midpoint(text.bounds(first).left, text.bounds(last).right);
+    let start = (at.saturating_sub(8)..=at).rfind(|at| text.starts_cell(*at))?;
+    let last = (at + 1..at + 9).find(|at| text.starts_cell(*at))? - 1;
+    let middles = row.iter().map(|(cell, _)| middle(cell.start, cell.end - 1)).collect_vec();
+    let pitch = middles.iter().tuple_windows().map(|(left, right)| right - left).reduce(f32::min).unwrap_or(120.0);
+    // Captions set close together run into one cell, and are then told apart word by word.
+    let is_narrow = text.bounds(last).right - text.bounds(start).left < 1.3 * pitch;
+    let place = if is_narrow { middle(start, last) } else { middle(at, at) };
+    let nearest = middles.iter().map(|middle| (middle - place).abs()).enumerate().min_by(|a, b| a.1.total_cmp(&b.1))?;
+    (nearest.1 < 0.6 * pitch).then_some(nearest.0)
+}
+
+fn kind_of(text: &Text, caption: &[usize]) -> Option<Kind> {
+    let has = |keys: &str| caption.iter().any(|at| text.is(*at, keys));
+    let benchmark = has("sofr libor libo eurodollar eurocurrency benchmark euribor sonia rfr bsby euro");
+    let base_rate = has("base abr prime floating cbfr");
+    match () {
+        () if has("drawn utilization usage") && !benchmark => Some(Kind::Other),
+        () if benchmark && base_rate => None,
+        () if benchmark => Some(Kind::Margin),
+        () if base_rate => Some(Kind::BaseRateMargin),
+        () if has("letter letters lc l participation standby") => Some(Kind::Other),
+        () if has("fee fees unused undrawn commitment") => Some(Kind::Fee),
+        () => has("margin spread").then_some(Kind::Margin),
+    }
+}
+
+/// Where captions cannot be placed, sizes tell: the margin is the largest rate, the base-rate margin is a point
+/// below it, and the fee is the small one left.
+fn infer_kinds(text: &Text, series: &mut [Series], lead: &Run, charge: Charge) {
+    let by_size = (0..series.len()).sorted_by_key(|index| std::cmp::Reverse(series[*index].total())).collect_vec();
+    let skipped = usize::from(series.len() > 2 && text.has(lead, "all in|drawn cost/pricing"));
+    let margins = series[by_size[skipped]].cells.iter().map(|(_, rate)| *rate).collect_vec();
+    let has_fee = charge == Charge::Fee || text.has(lead, COMMITMENT_FEE) || text.has(lead, "fee|fees");
+    let single = series.len() == 1;
+    for (rank, index) in by_size.into_iter().enumerate() {
+        let rates = || series[index].cells.iter().map(|(_, rate)| *rate);
+        let below_margin =
+            rates().zip(&margins).all(|(rate, margin)| rate == (margin - Decimal::ONE).max(Decimal::ZERO));
+        let kind = match () {
+            () if single && charge == Charge::Fee => Kind::Fee,
+            () if rank == skipped => Kind::Margin,
+            () if below_margin || rates().any(|rate| rate.is_zero()) => Kind::BaseRateMargin,
+            () if has_fee && rates().zip(&margins).all(|(rate, margin)| rate <= Decimal::ONE && rate < *margin) => {
+                Kind::Fee
+            }
+            () => Kind::Other,
+        };
+        series[index].inferred = !single && series[index].kind != Some(kind);
+        series[index].kind = Some(kind);
+    }
+}

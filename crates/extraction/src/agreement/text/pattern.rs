@@ -1,0 +1,124 @@
+//! Finds phrases. Regular expressions would take longer to compile than a whole agreement takes to read.
+//!
+//! A pattern is phrases parted by `|`. In a phrase, `a/b` is either word, `prepay*` is any word that starts so, `the?`
+//! may be absent, and `~5` skips up to five words. Case and punctuation do not count, but no match leaves its sentence.
+
+use std::cmp::Reverse;
+use std::rc::Rc;
+
+use itertools::Itertools;
+
+use super::{Pause, Run, Text, Word};
+
+pub(super) struct Vocabulary {
+    spellings: Vec<String>,
+    /// Ids in the order of their spellings.
+    sorted: Vec<u32>,
+    /// Where each word stands.
+    places: Vec<Vec<u32>>,
+}
+
+enum Step {
+    Word { ids: Vec<u32>, optional: bool },
+    Skip(usize),
+}
+
+impl Vocabulary {
+    pub fn new(spellings: Vec<String>, words: &[Word]) -> Self {
+        let mut places = vec![Vec::new(); spellings.len()];
+        words.iter().zip(0..).for_each(|(word, at)| places[word.id as usize].push(at));
+        let sorted = (0..spellings.len() as u32).sorted_unstable_by_key(|id| &spellings[*id as usize]).collect();
+        Self { spellings, sorted, places }
+    }
+
+    pub fn spelling(&self, id: u32) -> &str {
+        &self.spellings[id as usize]
+    }
+
+    pub fn count(&self, id: u32) -> usize {
+        self.places[id as usize].len()
+    }
+
+    fn ids(&self, word: &str) -> impl Iterator<Item = u32> {
+        let stem = word.trim_end_matches('*');
+        let first = self.sorted.partition_point(|id| self.spelling(*id) < stem);
+        let fits = move |key: &str| key == word || stem.len() < word.len() && key.starts_with(stem);
+        self.sorted[first..].iter().copied().take_while(move |id| fits(self.spelling(*id)))
+    }
+
+    /// `None` when the document lacks a word that the phrase needs.
+    fn steps(&self, phrase: &str) -> Option<Vec<Step>> {
+        let step = |part: &str| {
+            if let Some(count) = part.strip_prefix('~') {
+                return count.parse().ok().map(Step::Skip);
+            }
+            let ids: Vec<u32> = part.trim_end_matches('?').split('/').flat_map(|word| self.ids(word)).collect();
+            let optional = part.ends_with('?');
+            (optional || !ids.is_empty()).then_some(Step::Word { ids, optional })
+        };
+        phrase.split_whitespace().map(step).collect()
+    }
+}
+
+impl Text<'_> {
+    /// Every match in order. Of two that overlap, the earlier and then the longer is kept.
+    pub fn all(&self, pattern: &str) -> Rc<[Run]> {
+        if let Some(found) = self.found.borrow().get(pattern) {
+            return Rc::clone(found);
+        }
+        let mut found = Vec::new();
+        for steps in pattern.split('|').filter_map(|phrase| self.vocabulary.steps(phrase)) {
+            let Some((Step::Word { ids, .. }, rest)) = steps.split_first() else { continue };
+            let starts = ids.iter().flat_map(|id| &self.vocabulary.places[*id as usize]).map(|at| *at as usize);
+            found.extend(starts.filter_map(|start| Some(start..self.match_end(start + 1, rest)?)));
+        }
+        found.sort_unstable_by_key(|run| (run.start, Reverse(run.end)));
+        found.dedup_by(|later, kept| later.start < kept.end);
+        Rc::clone(self.found.borrow_mut().entry(pattern.to_owned()).or_insert(found.into()))
+    }
+
+    fn match_end(&self, at: usize, steps: &[Step]) -> Option<usize> {
+        let within_sentence = |at: usize| self.words.get(at).filter(|word| word.pause != Pause::Stop);
+        match steps.split_first() {
+            None => Some(at),
+            Some((Step::Word { ids, optional }, rest)) => {
+                let here = within_sentence(at).filter(|word| ids.contains(&word.id));
+                here.and_then(|_| self.match_end(at + 1, rest))
+                    .or_else(|| optional.then(|| self.match_end(at, rest))?)
+            }
+            Some((Step::Skip(count), rest)) => (at..=at + count)
+                .take_while(|at| within_sentence(*at).is_some())
+                .find_map(|at| self.match_end(at, rest)),
+        }
+    }
+
+    /// The matches that lie wholly within some words.
+    pub fn within(&self, run: &Run, pattern: &str) -> impl DoubleEndedIterator<Item = Run> + use<> {
+        let all = self.all(pattern);
+        let first = all.partition_point(|found| found.start < run.start);
+        (first..all.partition_point(|found| found.end <= run.end)).map(move |index| all[index].clone())
+    }
+
+    pub fn first(&self, run: &Run, pattern: &str) -> Option<Run> {
+        self.within(run, pattern).next()
+    }
+
+    pub fn has(&self, run: &Run, pattern: &str) -> bool {
+        self.first(run, pattern).is_some()
+    }
+
+    /// The match that starts at a word.
+    pub fn starting(&self, at: usize, pattern: &str) -> Option<Run> {
+        self.first(&(at..self.len()), pattern).filter(|found| found.start == at)
+    }
+
+    /// Whether a match ends just before a word, or at most `slack` words earlier in its sentence.
+    pub fn follows(&self, at: usize, slack: usize, pattern: &str) -> bool {
+        self.within(&self.sentence_to(at), pattern).next_back().is_some_and(|found| found.end + slack >= at)
+    }
+
+    /// Whether a match starts at a word, or at most `slack` words later in the same sentence.
+    pub fn precedes(&self, at: usize, slack: usize, pattern: &str) -> bool {
+        self.first(&self.after(at, slack + 30), pattern).is_some_and(|found| found.start <= at + slack)
+    }
+}
