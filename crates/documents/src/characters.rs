@@ -14,6 +14,11 @@ pub fn is_tick_box(character: char) -> bool {
     matches!(character, TICKED | UNTICKED)
 }
 
+/// Whether a decimal or thousands mark stands between digits.
+pub fn has_figures(text: &str) -> bool {
+    text.as_bytes().windows(3).any(|bytes| matches!(bytes, [b'0'..=b'9', b',' | b'.', b'0'..=b'9']))
+}
+
 pub fn push_normalised(text: &mut String, character: char) {
     match character {
         '!'..='~' => text.push(character),

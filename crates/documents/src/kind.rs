@@ -48,7 +48,8 @@ impl<'a> Kind<'a> {
         let start = text.trim_start();
         let head = start[..start.floor_char_boundary(HEAD_BYTES)].to_ascii_lowercase();
         let root = tags(&head).next().filter(|_| head.starts_with('<'));
-        let is_filing = matches!(root, Some("document" | "sec-document" | "page")) && !head.starts_with("<?xml");
+        let is_filing = matches!(root, Some("document" | "sec-document"))
+            && tags(&head).any(|tag| matches!(tag, "text" | "sec-header"));
         let has_html = tags(&head).any(|tag| matches!(tag, "html" | "body" | "br" | "td" | "div" | "font"));
         if mail::mime::has_headers(start.as_bytes()) {
             Self::Mail(start.as_bytes().to_vec().into())

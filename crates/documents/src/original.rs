@@ -38,7 +38,7 @@ pub fn page_image(part: &Part, page: u32, limits: &Limits) -> Result<Vec<u8>, Er
             let scale = LONGER_SIDE_PIXELS / size.width.max(size.height);
             pdf::draw(&pdf::load(&original.bytes, limits)?.pages()[index], scale)
         } else {
-            let picture = Images::new(&original.bytes, limits)?.page(index)?;
+            let (picture, _) = Images::new(&original.bytes, limits)?.page(index)?;
             let scale = (LONGER_SIDE_PIXELS / picture.width().max(picture.height()) as f32).min(1.0);
             let side = |pixels: u32| (pixels as f32 * scale).ceil() as u32;
             image::DynamicImage::from(imageops::thumbnail(&picture, side(picture.width()), side(picture.height())))

@@ -1,6 +1,7 @@
 //! Finds running headers, footers and page numbers.
 
 use super::{Row, Sheet};
+use crate::characters::has_figures;
 
 /// How many rows from each edge of a page are considered.
 const DEPTH: usize = 4;
@@ -54,8 +55,7 @@ fn key(row: &Row, edge: Edge) -> String {
         return PAGE_NUMBER.to_owned();
     }
     // "Schedule 1" and "Schedule 2" at the top of their pages are headings, and rows of figures are a table's.
-    let has_figures = text.as_bytes().windows(3).any(|w| matches!(w, [b'0'..=b'9', b',' | b'.', b'0'..=b'9']));
-    let counts_pages = text.contains("page") || (edge == Edge::Bottom && !has_figures);
+    let counts_pages = text.contains("page") || (edge == Edge::Bottom && !has_figures(&text));
     // Longer numbers are kept: lines that differ in an account number are not the same line.
     let is_count = |run: &&[u8]| counts_pages && run[0].is_ascii_digit() && run.len() <= 3;
     let runs = text.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());

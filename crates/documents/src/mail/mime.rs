@@ -10,16 +10,27 @@ use crate::limits::Limit;
 use crate::open::{Attachment, Content};
 use crate::{Error, Limits, text};
 
-/// A memo also opens with From, To and Date, so a mail must have a header that only programs write.
+/// A memo also opens with From, To and Date, so a mail must have a header as only programs write it.
 pub fn has_headers(bytes: &[u8]) -> bool {
     const BY_PROGRAMS: [&str; 5] = ["mime-version", "content-type", "message-id", "return-path", "delivered-to"];
     let lines = bytes.split(|&byte| byte == b'\n').skip(usize::from(bytes.starts_with(b"From ")));
     let headers = lines.take_while(|line| !line.trim_ascii().is_empty()).filter(|line| !line[0].is_ascii_whitespace());
-    let mut names = headers.map_while(|line| {
-        let name = &line[..memchr::memchr(b':', line)?];
-        name.iter().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(byte)).then_some(name)
+    let headers = headers.map(|line| {
+        let (name, value) = line.split_at(memchr::memchr(b':', line)?);
+        let is_name = name.iter().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(byte));
+        is_name.then(|| (String::from_utf8_lossy(name).to_lowercase(), value))
     });
-    names.any(|name| BY_PROGRAMS.iter().any(|known| name.eq_ignore_ascii_case(known.as_bytes())))
+    let (mut is_addressed, mut has_zone) = (false, false);
+    for header in headers {
+        match header.as_ref().map(|(name, value)| (name.as_str(), value)) {
+            Some((name, _)) if BY_PROGRAMS.contains(&name) => return true,
+            Some(("from", value)) => is_addressed = value.contains(&b'@'),
+            Some(("date", value)) => has_zone = matches!(value.trim_ascii_end(), [.., b' ', b'+' | b'-', _, _, _, _]),
+            Some(_) => {}
+            None => return false,
+        }
+    }
+    is_addressed && has_zone
 }
 
 pub fn parse(bytes: &[u8], limits: &Limits) -> Result<Letter, Error> {
@@ -53,9 +64,12 @@ fn letter(message: &Message<'_>, depth: usize, limits: &Limits) -> Result<Letter
             PartType::Text(_) => letter.bodies.push(Body::Text(body())),
             _ => {}
         }
-        if part.is_encoding_problem {
-            letter.attachments.push(Attachment { name: "the body".to_owned(), content: cut_short() });
-        }
+    }
+    let end =
+        message.content_type().and_then(|kind| kind.attribute("boundary")).map(|boundary| format!("--{boundary}--"));
+    let has_end = end.is_none_or(|end| memmem::rfind(&message.raw_message, end.as_bytes()).is_some());
+    if !has_end || message.html_bodies().any(|part| part.is_encoding_problem) {
+        letter.attachments.push(Attachment { name: "the message".to_owned(), content: cut_short() });
     }
     let is_body = |id: &u32| message.html_body.contains(id) && message.parts[*id as usize].is_text();
     let attached = message.attachments.iter().filter(|id| !is_body(id)).map(|&id| &message.parts[id as usize]);
@@ -82,7 +96,7 @@ fn content(message: &Message<'_>, part: &MessagePart<'_>, depth: usize, limits: 
 }
 
 fn cut_short() -> Content {
-    Content::Lost(Error::damaged("mail", "this part of it is cut short or wrongly encoded"))
+    Content::Lost(Error::damaged("mail", "it is cut short or wrongly encoded"))
 }
 
 /// The parser takes text of no stated character set for UTF-8, so such a part is taken as the bytes that were sent.

@@ -96,7 +96,9 @@ impl<'a> Marks<'a> {
                     (MarkKind::StrikeOut, _) => fate.struck = true,
                     (MarkKind::Fill { colour, opaque: true, .. }, true) => backdrop = Some(colour),
                     (MarkKind::Fill { .. } | MarkKind::Image { .. }, true) => backdrop = None,
-                    (MarkKind::Fill { opaque, .. } | MarkKind::Image { opaque }, false) => fate.covered |= opaque,
+                    (MarkKind::Fill { opaque, .. } | MarkKind::Image { opaque }, false) => {
+                        fate.covered |= opaque && mark.bounds.x0 < middle.x - 0.3 * f64::from(glyph.advance)
+                    }
                     (MarkKind::Stroke { .. }, _) => {}
                 }
             }

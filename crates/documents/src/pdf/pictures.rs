@@ -38,7 +38,8 @@ pub fn complete<'a>(mut text: PageText, page: &'a Page<'a>, limits: &Limits) -> 
             if scanned.turn.quarters == text.turns {
                 prefer_typed(&mut scanned, typed().filter(|token| !token.text.contains(UNKNOWN)).collect());
             }
-            let mut page = scanned.into_page();
+            let mut page =
+                scanned.into_page(if picture.dots_an_inch > 0.0 { picture.dots_an_inch } else { 72.0 * scale });
             page.sheet.watermark = text.sheet.watermark;
             page
         }

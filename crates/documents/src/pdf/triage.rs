@@ -14,7 +14,7 @@ const CONTENTS_WITHIN_PAGES: usize = 12;
 
 /// The part of a page that its text does not account for.
 pub struct Picture {
-    /// That of its largest image.
+    /// That of its largest image, or zero.
     pub dots_an_inch: f32,
     /// The invisible text that a scanner's own OCR left on it.
     pub text_layer: Vec<Token>,

@@ -40,9 +40,13 @@ impl<'a> Images<'a> {
         self.directories.as_ref().map_or(1, Vec::len)
     }
 
-    pub fn page(&self, index: usize) -> Result<GrayImage, Error> {
+    /// The page, and how many times its height was stretched to make its pixels square.
+    pub fn page(&self, index: usize) -> Result<(GrayImage, f32), Error> {
         let Some(directories) = &self.directories else {
-            return self.decode(ImageReader::new(Cursor::new(self.bytes)).with_guessed_format().map_err(damaged)?);
+            return Ok((
+                self.decode(ImageReader::new(Cursor::new(self.bytes)).with_guessed_format().map_err(damaged)?)?,
+                1.0,
+            ));
         };
         let file = starting_at(self.bytes, directories[index]);
         let mut tiff = Tiff::new(Cursor::new(&file)).map_err(damaged)?;
@@ -53,15 +57,13 @@ impl<'a> Images<'a> {
         // A fax in standard mode has half as many dots down as across.
         let stretch =
             resolution(&mut tiff, Tag::XResolution).zip(resolution(&mut tiff, Tag::YResolution)).map(|(x, y)| x / y);
-        Ok(match stretch.filter(|stretch| (1.2..4.5).contains(stretch) || (0.4..0.8).contains(stretch)) {
-            Some(stretch) => imageops::resize(
-                &image,
-                image.width(),
-                (image.height() as f32 * stretch).ceil() as u32,
-                FilterType::Triangle,
-            ),
-            None => image,
-        })
+        let Some(stretch) = stretch.filter(|stretch| (1.2..4.5).contains(stretch) || (0.4..0.8).contains(stretch))
+        else {
+            return Ok((image, 1.0));
+        };
+        let height = (image.height() as f32 * stretch).ceil() as u32;
+        self.limits.check(Limit::Pixels, image.width() as usize * height as usize)?;
+        Ok((imageops::resize(&image, image.width(), height, FilterType::Triangle), stretch))
     }
 
     fn decode(&self, reader: ImageReader<Cursor<&[u8]>>) -> Result<GrayImage, Error> {

@@ -13,6 +13,7 @@ use image::GrayImage;
 use image::imageops::{self, FilterType};
 use rayon::prelude::*;
 
+use crate::characters::has_figures;
 use crate::layout::{self, Sheet, Token};
 use crate::open::Opened;
 use crate::{Error, Format, Limits, Original, Unreadable};
@@ -23,6 +24,10 @@ pub use turn::Turn;
 const READABLE_SHARE: f32 = 0.6;
 /// Below this share, whatever was read is no account of the page.
 const ILLEGIBLE_SHARE: f32 = 0.3;
+
+/// Below this, as on a fax in standard mode, Tesseract takes decimal points for commas and is sure of them.
+const COARSE_DOTS_AN_INCH: f32 = 145.0;
+const COARSE_FIGURE_DOUBT: f32 = 0.4;
 
 /// A page of a PDF or an image.
 pub struct ReadPage {
@@ -68,7 +73,7 @@ pub fn working_resolution(dots_an_inch: f32) -> f32 {
     dots_an_inch.clamp(200.0, 300.0)
 }
 
-fn read_image(mut image: GrayImage, limits: &Limits) -> ReadPage {
+fn read_image((mut image, stretch): (GrayImage, f32), limits: &Limits) -> ReadPage {
     // The resolution that an image file states is often a default, so the image is taken to fill a sheet of paper.
     let (width, height) = (image.width() as f32, image.height() as f32);
     let dots_an_inch = (width.min(height) / 8.5).max(width.max(height) / 14.0).max(72.0);
@@ -87,7 +92,7 @@ fn read_image(mut image: GrayImage, limits: &Limits) -> ReadPage {
             let sheet = Sheet::arrange(width * 72.0 / dots_an_inch, height * 72.0 / dots_an_inch, Vec::new());
             ReadPage { sheet, turn: Turn::default(), failure: Some(failure) }
         },
-        Scanned::into_page,
+        |scanned| scanned.into_page(dots_an_inch / stretch.sqrt()),
     )
 }
 
@@ -130,9 +135,13 @@ impl Scanned {
             / self.tokens.iter().map(|token| token.text.chars().count()).sum::<usize>().max(1) as f32
     }
 
-    pub fn into_page(self) -> ReadPage {
+    pub fn into_page(mut self, dots_an_inch: f32) -> ReadPage {
         let is_illegible = !self.is_blank && self.sure_share() < ILLEGIBLE_SHARE;
         let failure = is_illegible.then(|| "OCR could not make it out, so a person must read it".to_owned());
+        if dots_an_inch < COARSE_DOTS_AN_INCH {
+            let figures = self.tokens.iter_mut().filter(|token| token.doubt > 0.0 && has_figures(&token.text));
+            figures.for_each(|figure| figure.doubt = figure.doubt.max(COARSE_FIGURE_DOUBT));
+        }
         ReadPage { sheet: Sheet::arrange(self.width, self.height, self.tokens), turn: self.turn, failure }
     }
 }

@@ -75,7 +75,10 @@ fn best_skew(points: &[(f32, f32)]) -> (f32, f32) {
         let count = (reach / step) as i32;
         let angles = (-count..=count).map(|index| middle + index as f32 * step);
         let scored = angles.map(|degrees| (degrees, sharpness(points, degrees.to_radians())));
-        scored.fold((middle, 0.0), |best, next| if next.1 > best.1 { next } else { best })
+        scored.fold(
+            (middle, sharpness(points, middle.to_radians())),
+            |best, next| if next.1 > best.1 { next } else { best },
+        )
     };
     let (degrees, sharpness) = best_near(best_near(0.0, GREATEST_SKEW_DEGREES, 0.25).0, 0.25, 0.04);
     (if degrees.abs() < SLIGHTEST_SKEW_DEGREES { 0.0 } else { degrees.to_radians() }, sharpness)
