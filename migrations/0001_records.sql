@@ -45,6 +45,7 @@ CREATE TABLE postings (
     amount TEXT NOT NULL,
     PRIMARY KEY (seq, line)
 );
+CREATE INDEX postings_by_facility ON postings (facility, seq, line);
 CREATE INDEX postings_by_date ON postings (value_date, seq, line);
 
 -- Each document as it stands now. Its every earlier state is on the `document` shelf.

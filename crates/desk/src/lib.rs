@@ -1,1 +1,61 @@
 //! The use cases: the one door for commands, HTTP and jobs.
+//!
+//! [`Reader`] turns files into readings and needs no records. [`Desk`] keeps the records, and hands the rules plain
+//! facts. The objects that both give back are in [`view`].
+
+mod actor;
+mod audit;
+mod booking;
+mod books;
+pub mod calculators;
+mod corrections;
+mod desk;
+mod dry_run;
+mod error;
+mod facilities;
+mod filing;
+mod id;
+mod imports;
+mod ingest;
+mod intake;
+mod judge;
+mod naming;
+mod outside;
+mod policy;
+mod proposals;
+mod queue;
+mod reader;
+mod reading;
+mod reference;
+mod review;
+mod search;
+mod spool;
+pub mod typed;
+mod upload;
+mod verdict;
+pub mod view;
+
+pub use actor::{Actor, Role};
+pub use corrections::{Corrections, Typed};
+pub use desk::Desk;
+pub use dry_run::DryRun;
+pub use error::{Error, Result};
+pub use filing::Filing;
+pub use finance::with_thousands;
+pub use id::DocumentId;
+pub use imports::Source;
+pub use ingest::{Ingested, Progress};
+pub use loans::reading::{Kind, NoticeField, Term, Topic};
+pub use loans::{Flow, Rule, Severity};
+pub use policy::{POLICY_FILE, Policy};
+pub use proposals::{FacilityChange, Proposal, ProposalStatus};
+pub use queue::Selection;
+pub use reader::{Item, Reader};
+pub use reading::{Content, Reading};
+pub use retrieval::Mode;
+pub use review::Review;
+pub use upload::{Upload, files_in};
+pub use verdict::{Basis, Status};
+
+/// The version that readings and verdicts name.
+pub const PROGRAM: &str = env!("CARGO_PKG_VERSION");

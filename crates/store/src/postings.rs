@@ -13,6 +13,12 @@ pub struct PostingRow {
 }
 
 impl Session {
+    /// One facility's ledger, in order of booking.
+    pub async fn postings_of(&mut self, facility: &str) -> Result<Vec<PostingRow>> {
+        let query = sqlx::query_as("SELECT * FROM postings WHERE facility = $1 ORDER BY seq, line").bind(facility);
+        Ok(query.fetch_all(self.connection()).await?)
+    }
+
     /// The ledger between two value dates, both included, in order of value date and then of booking.
     pub async fn postings(&mut self, from: Option<&str>, to: Option<&str>) -> Result<Vec<PostingRow>> {
         let mut conditions = Conditions::default();

@@ -49,23 +49,35 @@ fn decode<T: DeserializeOwned>((seq, subject, body): (i64, String, String)) -> R
 }
 
 impl Session {
-    /// A subject's records written after an audit entry, oldest first.
-    pub async fn records_after<T: DeserializeOwned>(
+    /// A subject's records written after one audit entry and through another, oldest first.
+    pub async fn records<T: DeserializeOwned>(
         &mut self,
         shelf: Shelf,
         subject: &str,
-        seq: i64,
+        after: i64,
+        through: i64,
     ) -> Result<Vec<Stored<T>>> {
-        let sql = "SELECT seq, subject, body FROM records WHERE shelf = $1 AND subject = $2 AND seq > $3 \
+        let sql = "SELECT seq, subject, body FROM records WHERE shelf = $1 AND subject = $2 AND seq > $3 AND seq <= $4 \
                    ORDER BY seq, line";
-        let query = sqlx::query_as(sql).bind(shelf.name()).bind(subject).bind(seq);
+        let query = sqlx::query_as(sql).bind(shelf.name()).bind(subject).bind(after).bind(through);
         query.fetch_all(self.connection()).await?.into_iter().map(decode).collect()
     }
 
     pub async fn latest<T: DeserializeOwned>(&mut self, shelf: Shelf, subject: &str) -> Result<Option<Stored<T>>> {
-        let sql = "SELECT seq, subject, body FROM records WHERE shelf = $1 AND subject = $2 \
+        self.latest_between(shelf, subject, 0, i64::MAX).await
+    }
+
+    /// The last of [`Self::records`].
+    pub async fn latest_between<T: DeserializeOwned>(
+        &mut self,
+        shelf: Shelf,
+        subject: &str,
+        after: i64,
+        through: i64,
+    ) -> Result<Option<Stored<T>>> {
+        let sql = "SELECT seq, subject, body FROM records WHERE shelf = $1 AND subject = $2 AND seq > $3 AND seq <= $4 \
                    ORDER BY seq DESC, line DESC LIMIT 1";
-        let query = sqlx::query_as(sql).bind(shelf.name()).bind(subject);
+        let query = sqlx::query_as(sql).bind(shelf.name()).bind(subject).bind(after).bind(through);
         query.fetch_optional(self.connection()).await?.map(decode).transpose()
     }
 

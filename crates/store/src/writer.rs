@@ -32,6 +32,11 @@ impl Change {
         }
     }
 
+    /// For when the act turns out to be another than the one intended.
+    pub fn rename(&mut self, action: &str) {
+        self.action = action.to_owned();
+    }
+
     /// Adds to what the audit trail shows of this change.
     pub fn note(&mut self, key: &str, value: impl Into<serde_json::Value>) {
         self.detail.insert(key.to_owned(), value.into());

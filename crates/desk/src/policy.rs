@@ -1,0 +1,56 @@
+//! The one file that holds the gate, the tolerances, the models and the limits.
+
+use std::fs;
+use std::io::ErrorKind;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Error, Result};
+
+/// Its name inside a data folder.
+pub const POLICY_FILE: &str = "policy.toml";
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Policy {
+    pub checks: loans::Policy,
+    pub limits: documents::Limits,
+    pub retrieval: Retrieval,
+    pub encoder: models::EncoderSettings,
+    pub llm: models::llm::LlmSettings,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub news: Option<services::NewsSettings>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Retrieval {
+    pub mode: retrieval::Mode,
+}
+
+impl Policy {
+    pub fn from_file(path: &Path) -> Result<Self> {
+        let bytes = fs::read(path).map_err(|source| Error::File { path: path.to_owned(), source })?;
+        let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+        toml::from_str(&text).map_err(|cause| Error::Policy { path: path.to_owned(), cause: cause.to_string() })
+    }
+
+    /// A data folder's own policy, or the defaults when it has none.
+    pub fn of_folder(folder: &Path) -> Result<Self> {
+        match Self::from_file(&folder.join(POLICY_FILE)) {
+            Err(Error::File { source, .. }) if source.kind() == ErrorKind::NotFound => Ok(Self::default()),
+            found => found,
+        }
+    }
+
+    /// Every setting, with the defaults written out.
+    pub fn to_toml(&self) -> String {
+        toml::to_string(self).expect("a policy holds only what TOML can")
+    }
+
+    /// Names these settings in verdicts.
+    pub fn digest(&self) -> String {
+        store::digest(self.to_toml().as_bytes())[..16].to_owned()
+    }
+}

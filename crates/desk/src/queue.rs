@@ -1,0 +1,100 @@
+//! Stored documents, as they are looked at.
+
+use loans::Rule;
+use loans::reading::Kind;
+use serde::{Deserialize, Serialize};
+use store::{DocumentFilter, DocumentRow};
+
+use crate::view::{Document, DocumentSummary, Page};
+use crate::{Desk, DocumentId, Error, Filing, Result, Status, Upload, typed};
+
+/// A choice of documents, each part as a person typed it. What is absent or empty rules nothing out.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, utoipa::ToSchema, utoipa::IntoParams)]
+#[serde(default)]
+#[into_params(parameter_in = Query)]
+pub struct Selection {
+    /// Only what waits for a person, soonest due first. Otherwise the newest come first.
+    #[param(required = false)]
+    pub queued: bool,
+    pub kind: Option<String>,
+    pub status: Option<String>,
+    pub facility: Option<String>,
+    pub rule: Option<String>,
+    /// The first value date.
+    pub from: Option<String>,
+    /// The last value date.
+    pub to: Option<String>,
+    /// Looked for in the file's name, the borrower, the facility and the amount.
+    pub text: Option<String>,
+}
+
+impl Selection {
+    pub(crate) fn filter(&self) -> Result<DocumentFilter> {
+        let given =
+            |typed: &Option<String>| Some(typed.as_ref()?.trim().replace('\0', " ")).filter(|it| !it.is_empty());
+        let date = |typed| given(typed).map(|date| typed::date(&date).map(|date| date.to_string())).transpose();
+        Ok(DocumentFilter {
+            queued: self.queued,
+            newest_first: !self.queued,
+            kind: named::<Kind>("kind", given(&self.kind))?,
+            status: named::<Status>("status", given(&self.status))?,
+            rule: named::<Rule>("rule", given(&self.rule))?,
+            facility: given(&self.facility).map(|id| id.to_lowercase()),
+            value_date_from: date(&self.from)?,
+            value_date_to: date(&self.to)?,
+            text: given(&self.text),
+            ..DocumentFilter::default()
+        })
+    }
+}
+
+/// One of a fixed set of names, in any case, and with hyphens or underscores.
+fn named<Name: strum::IntoEnumIterator + ToString>(what: &str, typed: Option<String>) -> Result<Option<String>> {
+    let Some(typed) = typed else { return Ok(None) };
+    let names: Vec<String> = Name::iter().map(|name| name.to_string()).collect();
+    let plain = |name: &str| name.to_lowercase().replace(['-', ' '], "_");
+    let name = names.iter().find(|name| plain(name) == plain(&typed)).cloned();
+    name.map(Some).ok_or_else(|| Error::Invalid(format!("\"{typed}\" is no {what}; use one of {}", names.join(", "))))
+}
+
+impl<T> Page<T> {
+    /// From up to one item more than the limit, which shows that there is a next page.
+    pub(crate) fn of(mut items: Vec<T>, limit: u32, cursor: impl Fn(&T) -> String) -> Self {
+        let more = items.len() > limit as usize;
+        items.truncate(limit as usize);
+        Self { next: items.last().filter(|_| more).map(cursor), items }
+    }
+}
+
+impl Desk {
+    pub async fn document(&self, id: DocumentId) -> Result<Document> {
+        Ok(Document::from(&Filing::load(&mut self.store.read().await?, id).await?))
+    }
+
+    pub async fn documents(
+        &self,
+        selection: &Selection,
+        cursor: Option<&str>,
+        limit: u32,
+    ) -> Result<Page<DocumentSummary>> {
+        let after = |cursor: &str| {
+            let parts = cursor.split_once('_').and_then(|(due_at, id)| Some((due_at.to_owned(), id.parse().ok()?)));
+            parts.filter(|_| !cursor.contains('\0')).ok_or_else(|| Error::bad_cursor(cursor))
+        };
+        let filter = DocumentFilter { after: cursor.map(after).transpose()?, ..selection.filter()? };
+        let rows = self.store.read().await?.documents(filter, limit.saturating_add(1)).await?;
+        let Page { items, next } = Page::of(rows, limit, |row: &DocumentRow| format!("{}_{}", row.due_at, row.id));
+        Ok(Page { items: items.into_iter().map(DocumentSummary::from).collect(), next })
+    }
+
+    pub async fn count_documents(&self, selection: &Selection) -> Result<u64> {
+        Ok(self.store.read().await?.count_documents(selection.filter()?).await?)
+    }
+
+    /// The file as it was uploaded.
+    pub async fn original(&self, id: DocumentId) -> Result<Upload> {
+        let row = self.store.read().await?.document(id.0).await?;
+        let row = row.ok_or_else(|| Error::NotFound(format!("document {id}")))?;
+        Ok(Upload { bytes: self.store.originals().get(&row.original).await?, name: row.file_name })
+    }
+}

@@ -1,0 +1,49 @@
+//! Commands that describe the program and its settings.
+
+use std::path::PathBuf;
+
+use clap::CommandFactory;
+use desk::{Error, Result};
+
+use crate::Arguments;
+use crate::context::Context;
+use crate::output::Output;
+
+#[derive(clap::Args)]
+pub struct Policy {
+    /// [default: policy.toml in the data folder, or else the defaults]
+    file: Option<PathBuf>,
+}
+
+impl Policy {
+    pub fn run(self, context: &Context, output: &mut Output) -> Result<()> {
+        let policy = context.policy(self.file.as_deref())?;
+        if context.json {
+            output.data(&policy)
+        } else {
+            output.raw(policy.to_toml().as_bytes())
+        }
+        Ok(())
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Completions {
+    shell: clap_complete::Shell,
+}
+
+impl Completions {
+    pub fn run(self, output: &mut Output) -> Result<()> {
+        let mut script = Vec::new();
+        clap_complete::generate(self.shell, &mut Arguments::command(), "countersign", &mut script);
+        output.raw(&script);
+        Ok(())
+    }
+}
+
+pub fn man(output: &mut Output) -> Result<()> {
+    let mut page = Vec::new();
+    clap_mangen::Man::new(Arguments::command()).render(&mut page).map_err(|error| Error::Crashed(error.to_string()))?;
+    output.raw(&page);
+    Ok(())
+}

@@ -1,0 +1,80 @@
+//! One module a command.
+
+mod audit;
+mod calculate;
+mod change;
+mod check;
+mod facility;
+mod ingest;
+mod manual;
+mod read;
+mod reference;
+mod review;
+mod search;
+
+use clap::Subcommand;
+use desk::Result;
+
+use crate::context::Context;
+use crate::output::Output;
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Check notices against an agreement, storing nothing
+    Check(check::Check),
+    /// Show what documents say, storing nothing
+    Read(read::Read),
+    /// Find the clauses that answer a question
+    Search(search::Search),
+    /// Store documents and decide them
+    Ingest(ingest::Ingest),
+    /// Work through what waits for a person
+    #[command(subcommand)]
+    Review(review::Review),
+    /// Look at a facility, or propose a change to it
+    #[command(subcommand)]
+    Facility(facility::Facility),
+    /// Approve or reject proposed changes to facilities
+    #[command(subcommand)]
+    Change(change::Change),
+    /// Fixings, exchange rates, holidays, funding balances and sanctions lists
+    #[command(subcommand)]
+    Reference(reference::Reference),
+    /// Work out interest, and show the working
+    Interest(calculate::Interest),
+    /// Say whether days are business days
+    Calendar(calculate::Calendar),
+    /// Read or verify the audit trail
+    #[command(subcommand)]
+    Audit(audit::Audit),
+    /// Print the policy in force, or check a policy file
+    Policy(manual::Policy),
+    /// Print a shell's completion script
+    Completions(manual::Completions),
+    /// Print the manual page
+    Man,
+}
+
+impl Command {
+    pub fn run(self, context: &Context, output: &mut Output) -> Result<()> {
+        match self {
+            Self::Check(command) => command.run(context, output),
+            Self::Read(command) => command.run(context, output),
+            Self::Search(command) => command.run(context, output),
+            Self::Ingest(command) => command.run(context, output),
+            Self::Review(command) => command.run(context, output),
+            Self::Facility(command) => command.run(context, output),
+            Self::Change(command) => command.run(context, output),
+            Self::Reference(command) => command.run(context, output),
+            Self::Interest(command) => command.run(output),
+            Self::Calendar(command) => command.run(output),
+            Self::Audit(command) => command.run(context, output),
+            Self::Policy(command) => command.run(context, output),
+            Self::Completions(command) => command.run(output),
+            Self::Man => manual::man(output),
+        }
+    }
+}
+
+/// How many rows a command fetches at a time.
+const PAGE: u32 = 500;

@@ -1,0 +1,95 @@
+//! The options that every command shares, and the desk that they name.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use desk::{Actor, Desk, Error, Mode, Policy, Reader, Result};
+
+#[derive(Args)]
+pub struct Context {
+    /// The data folder, made on first use [default: countersign in your own data directory]
+    #[arg(long, global = true, env = "COUNTERSIGN_DATA", value_name = "DIR")]
+    pub data: Option<PathBuf>,
+    /// Keep the records in this PostgreSQL database
+    #[arg(long, global = true, env = "COUNTERSIGN_DATABASE_URL", hide_env_values = true, value_name = "URL")]
+    pub database_url: Option<String>,
+    /// The person who is acting [default: your user name]
+    #[arg(long = "as", global = true, value_name = "NAME")]
+    pub acting_as: Option<String>,
+    /// Print one JSON object a line
+    #[arg(long, global = true)]
+    pub json: bool,
+}
+
+/// How a command that stores nothing reads. What is booked always follows the data folder's own policy.
+#[derive(Args)]
+pub struct ReadingOptions {
+    /// Find clauses by words and meaning (hybrid), or by one alone (lexical, dense)
+    #[arg(long, value_name = "MODE")]
+    retrieval: Option<Mode>,
+    /// Use this policy in place of the data folder's
+    #[arg(long, value_name = "FILE")]
+    policy: Option<PathBuf>,
+}
+
+impl Context {
+    pub fn folder(&self) -> Result<PathBuf> {
+        let own = || dirs::data_dir().map(|folder| folder.join("countersign"));
+        self.data.clone().or_else(own).ok_or_else(|| Error::Invalid("name a data folder with --data".to_owned()))
+    }
+
+    /// The policy in a file, or else the data folder's.
+    pub fn policy(&self, file: Option<&Path>) -> Result<Policy> {
+        match (file, self.folder()) {
+            (Some(file), _) => Policy::from_file(file),
+            (None, Ok(folder)) => Policy::of_folder(&folder),
+            (None, Err(_)) => Ok(Policy::default()),
+        }
+    }
+
+    /// Opens the desk, finds who is acting, does the work and closes the desk again.
+    pub fn at_desk<T>(&self, work: impl AsyncFnOnce(&Desk, &Actor) -> Result<T>) -> Result<T> {
+        self.at_desk_under(self.policy(None)?, work)
+    }
+
+    pub fn at_desk_under<T>(&self, policy: Policy, work: impl AsyncFnOnce(&Desk, &Actor) -> Result<T>) -> Result<T> {
+        let runtime = tokio::runtime::Runtime::new().map_err(|error| Error::Crashed(error.to_string()))?;
+        runtime.block_on(async {
+            let desk = Desk::open_under(&self.folder()?, self.database_url.as_deref(), policy).await?;
+            let done = async { work(&desk, &crate::acting::actor(self, &desk).await?).await }.await;
+            desk.close().await;
+            done
+        })
+    }
+}
+
+impl ReadingOptions {
+    pub fn policy(&self, context: &Context) -> Result<Policy> {
+        let mut policy = context.policy(self.policy.as_deref())?;
+        policy.retrieval.mode = self.retrieval.unwrap_or(policy.retrieval.mode);
+        Ok(policy)
+    }
+
+    pub fn reader(&self, context: &Context) -> Result<Reader> {
+        self.policy(context).map(Reader::new)
+    }
+}
+
+/// Values typed over a reading.
+#[derive(Args)]
+pub struct SetOptions {
+    /// Correct or supply a field. A list takes commas; an empty value removes the field
+    #[arg(long, value_name = "NAME=VALUE", value_parser = name_and_value)]
+    set: Vec<(String, String)>,
+}
+
+impl SetOptions {
+    pub fn typed(self) -> desk::Typed {
+        self.set.into_iter().collect()
+    }
+}
+
+pub fn name_and_value(typed: &str) -> std::result::Result<(String, String), &'static str> {
+    let (name, value) = typed.split_once('=').ok_or("write it as NAME=VALUE")?;
+    Ok((name.to_owned(), value.to_owned()))
+}
