@@ -66,8 +66,20 @@ fn contradiction<'a>(
             && !other.label.has(Row)
             && sums::as_event_sum(other, kind) >= 3.0;
         let quotes = is_main && other.label.has(Quoted) && other.topic == sum.topic && other.row <= sum.row + 8;
-        let slipped =
-            other.amount().is_some_and(|amount| amount.badly_grouped) || differs_by_a_slip(value, *other_value);
+        let slipped = other.amount().is_some_and(|amount| amount.badly_grouped)
+            || differs_by_a_slip(value, *other_value)
+                && (other.topic == sum.topic
+                    && other.label.only(&[
+                        Amount,
+                        Global,
+                        Quoted,
+                        Total,
+                        Principal,
+                        Share,
+                        super::kind::concept(kind),
+                    ])
+                    && other.label.is_meaningful()
+                    || !is_round(value));
         *other_value != value
             && alike
             && field != NoticeField::Principal
@@ -81,4 +93,9 @@ fn contradiction<'a>(
 /// Whether two sums differ by one digit changed, dropped or swapped with its neighbour.
 fn differs_by_a_slip(one: Decimal, other: Decimal) -> bool {
     strsim::osa_distance(&format!("{one:.2}"), &format!("{other:.2}")) == 1
+}
+
+/// Round sums often differ by one digit without either being a slip.
+fn is_round(sum: Decimal) -> bool {
+    sum.normalize().to_string().trim_end_matches('0').len() < 4
 }

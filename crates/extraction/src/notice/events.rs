@@ -7,7 +7,7 @@ use rust_decimal::Decimal;
 
 use super::choice::{Bid, Choice, choose, choose_by};
 use super::draft::{Draft, Event};
-use super::facts::{Facts, Mention};
+use super::facts::{Facts, Mention, Value};
 use super::fields::rows::{Rows, accrues};
 use super::fields::{dates, deal, parties, rates, references, statements, sums, wires};
 use super::vocabulary::Concept;
@@ -217,28 +217,40 @@ fn linked(facts: &Facts, shared: &Event, main: &Event, kind: Kind) -> Option<Eve
         vec![Bid::at(sum.label_bytes.start.min(sum.bytes.start)..sum.bytes.end, kind, 4.5)],
         Kind::eq,
     )?;
-    let mut linked = event(facts, Event { kind: named, ..shared.clone() });
-    if kind == Kind::Drawdown
-        || linked.value(Amount).is_none_or(|own: Decimal| Some(own) == amount)
-        || sum.label.has(Concept::Decrease)
-    {
-        linked.fields.remove(&LenderShareAmount);
+    let mut linked = Event { kind: named, ..shared.clone() };
+    if kind != Kind::Drawdown && !sum.label.has(Concept::Decrease) {
+        linked = event(&about(facts, concept, main), linked);
+    }
+    if linked.value(Amount).is_none_or(|own: Decimal| Some(own) == amount) {
         linked.set(Amount, choose(facts, [Bid::on(sum, value, 4.2)]));
     }
-    if linked.text(LenderShareAmount) == main.text(LenderShareAmount) {
-        linked.fields.remove(&LenderShareAmount);
-    }
-    for field in [ValueDate, Currency] {
+    for field in [ValueDate, Currency, LoanReference, LoanDate]
+        .into_iter()
+        .filter(|&field| kind != Kind::Drawdown || matches!(field, ValueDate | Currency))
+    {
         linked.set(field, main.get(field).cloned());
     }
-    let is_new_period = |field| {
-        starts_period
-            && kind == Kind::Interest
-            && linked.text(field).is_some()
-            && linked.text(field) == main.text(field)
-    };
-    if is_new_period(PeriodStart) || is_new_period(PeriodEnd) {
-        linked.fields.retain(|field, _| ![PeriodStart, PeriodEnd, Days].contains(field));
-    }
     Some(linked)
+}
+
+/// The facts without the values that belong to other events than one.
+fn about<'a>(facts: &Facts<'a>, event: Concept, main: &Event) -> Facts<'a> {
+    let starts_period = matches!(main.kind(), Kind::Drawdown | Kind::Rollover);
+    let mut own = facts.clone();
+    for value in &mut own.mentions {
+        let is_mains = main.fields.iter().any(|(field, choice)| {
+            choice.at == value.bytes.start && *field != DayCount && (starts_period || *field == LenderShareAmount)
+        });
+        let is_named = value.topic.or(value.wide_topic) == Some(event) && !value.clause.has(Concept::Projected);
+        let is_base = value.label.any(&[Concept::Base, Concept::On]) && event != Concept::Repay;
+        let is_shared = match value.value {
+            Value::Sum(_) => is_base,
+            Value::DayCount(_) => true,
+            _ => !starts_period || value.label.has(Concept::Old) || value.section.has(Concept::Old),
+        };
+        if is_mains || !(is_named || is_shared) {
+            value.value = Value::Foreign;
+        }
+    }
+    own
 }

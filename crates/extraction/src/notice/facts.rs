@@ -10,6 +10,7 @@ use rust_decimal::Decimal;
 use super::vocabulary::{Concept, Concepts, Tag};
 use crate::values::{Amount, Dated};
 
+#[derive(Clone)]
 pub(super) struct Facts<'a> {
     pub document: &'a Document,
     /// Where `text` starts in the document's. Every range here counts from it.
@@ -69,8 +70,8 @@ pub(super) enum Value {
     Months(u32),
     /// A figure with no unit, until its label tells what it is.
     Figure(Amount),
-    /// A size or a date that is part of the deal's name.
-    InName,
+    /// Part of the deal's name, or another event's.
+    Foreign,
 }
 
 /// One typed value, and what the words around it say.

@@ -104,7 +104,12 @@ fn titles<'a>(facts: &'a Facts) -> Vec<(&'a Sentence, Vec<&'a Tag>, f32)> {
         let subject = pair.filter(|pair| {
             pair.label.any(&[Subject, Description]) || pair.label.only(&[Type, Notice, Pay]) && pair.label.has(Type)
         });
-        let start = subject.map_or(0, |pair| pair.bytes.start);
+        // "Notice of prepayment: Facility A" is a title too.
+        let titled = pair.is_some_and(|pair| {
+            pair.label.has(Notice) && !pair.label.any(&[Date, Issued, Number, Reference, Amount, Lag])
+        });
+        let subject = subject.or(pair.filter(|_| titled));
+        let start = subject.filter(|_| !titled).map_or(0, |pair| pair.bytes.start);
         let tags: Vec<_> = sentence.tags.iter().filter(|tag| tag.bytes.start >= start && tag.is_asserted()).collect();
         let in_head = sentence.row <= head_rows;
         let weight = match (subject, sentence.form) {
@@ -172,8 +177,12 @@ fn case(facts: &Facts, titles: &[(&Sentence, Vec<&Tag>, f32)], kind: Kind) -> Ca
         let has_sum = facts.mentions_in(&sentence.bytes).iter().any(|mention| mention.sum().is_some());
         let aside = sentence.tags.iter().any(|tag| tag.supposed)
             || (sentence.concepts.has(Past) && !sentence.concepts.has(Acts));
+        // "We paid it off last month, but would now like to draw."
+        let past =
+            tags.iter().position(|tag| tag.has(Past)).filter(|&past| tags[past..].iter().any(|tag| tag.has(Acts)));
+        let tags = &tags[past.unwrap_or(0)..];
         let acts = has_sum || sentence.concepts.has(Acts) || kind == Kind::RateSet;
-        let score = names(&tags, kind, false) * best([(acts && !aside, OPERATIVE), (!aside, 1.2), (true, 0.5)]);
+        let score = names(tags, kind, false) * best([(acts && !aside, OPERATIVE), (!aside, 1.2), (true, 0.5)]);
         if score > case.operative && case.title < TITLE {
             case.bytes = sentence.bytes.clone();
         }
@@ -211,7 +220,10 @@ fn figures(facts: &Facts, kind: Kind) -> f32 {
             };
             points([(facts.sums().any(own), 2.5), (stated(Old) && stated(New), 1.5), (dated, 1.0)])
         }
-        _ => points([(facts.sums().any(own), 2.5), (dated && kind != Kind::Interest, 1.0)]),
+        Kind::Interest => {
+            points([(facts.sums().any(own), 3.0), (facts.sums().any(|(sum, _)| sum.label.all(&[Row, Interest])), 1.5)])
+        }
+        _ => points([(facts.sums().any(own), 3.0), (dated, 1.0)]),
     }
 }
 
@@ -231,6 +243,7 @@ fn other<'a>(facts: &Facts, titles: &[(&Sentence, Vec<&Tag>, f32)], main: &Case,
         (lift < NOTICE_MIN, 5.0 - lift / 2.0),
         (titled.is_some() && main.title < TITLE, lift.min(5.0) + 1.5),
         (unrelated > 1 && !lends, lift + 1.5),
+        (main.title < 2.5 && main.operative < OPERATIVE && main.figures < 2.0, lift + 1.0),
         (!has_figures && !withdraws && (main.title < TITLE || is_cover), lift + if is_cover { 1.5 } else { 0.75 }),
     ]);
     let bytes = titled

@@ -206,8 +206,10 @@ fn is_unread(facts: &Facts, value: &Mention) -> bool {
 fn interpret_pairs(facts: &mut Facts, encoder: &Encoder) -> Result<bool, models::Error> {
     let unread = |at: &usize| {
         let pair = &facts.pairs[*at];
-        let typed =
-            facts.mentions_in(&pair.bytes).iter().any(|value| !matches!(value.value, Value::Figure(_) | Value::InName));
+        let typed = facts
+            .mentions_in(&pair.bytes)
+            .iter()
+            .any(|value| !matches!(value.value, Value::Figure(_) | Value::Foreign));
         let vague = pair.label.only(&[Unknown, Name, Number, Pay, Use, Loan, Drawing, To, Facility]);
         pair.label.has(Unknown) && vague && !typed && pair.label_bytes.len() < 40 && !pair.section.has(Envelope)
     };

@@ -181,7 +181,14 @@ fn in_part(part: &Part, encoder: Option<&Encoder>) -> Vec<Draft> {
         return single::read(part, whole, encoder).into_iter().collect();
     }
     spans[0].0.start = 0;
-    spans.into_iter().filter_map(|(span, _)| single::read(part, span, encoder)).collect()
+    let mut drafts: Vec<_> = spans.into_iter().filter_map(|(span, _)| single::read(part, span, encoder)).collect();
+    // One date may head them all.
+    if let Some(date) = drafts.first().and_then(|first| first.main().get(NoticeDate).cloned()) {
+        for event in drafts.iter_mut().flat_map(|draft| &mut draft.events) {
+            event.fields.entry(NoticeDate).or_insert_with(|| date.clone());
+        }
+    }
+    drafts
 }
 
 /// Where another notice may start: on a new page, or where the first one's title or opening comes again.

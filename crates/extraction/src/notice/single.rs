@@ -40,7 +40,7 @@ pub(super) fn read(part: &Part, bytes: Range<usize>, encoder: Option<&Encoder>) 
 
 fn climb(facts: &mut Facts, encoder: Option<&Encoder>) -> Option<Draft> {
     let name = deal::deal_name(facts);
-    if let Some(name) = name.as_ref().filter(|name| name.is_sure()) {
+    if let Some(name) = &name {
         deal::forget_values_in_name(facts, &name.best.value);
     }
     let mut draft = events::read(facts, name.clone())?;

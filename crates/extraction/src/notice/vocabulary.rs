@@ -20,7 +20,7 @@ pub(super) enum Concept {
     TermSofr, DailySofr, Sofr, Libor, Sonia, Estr, Euribor, Prime, Fixed, OtherBenchmark,
     Borrower, Lender, Agent, From, To, Subject, Description, Deal, Facility, Reference, Alias, Identifier, Number,
     Name, Type, Contact, Purpose, Use, Aim, Account, Routing, Bank, Beneficiary, Debit, Credit, Remit, Our, Your,
-    Not, If, Except, Full, Partial, Default, Condition, Unable, Revises, Withdraws, Notice, Acts, Machine,
+    Not, If, Except, Full, Partial, Default, Condition, Unable, Revises, Withdraws, Notice, Reply, Acts, Machine,
     On, For, Of, Is, And, Little, Company, Currency, Words, Neutral,
     /// The first of two dates that make a range.
     RangeStart,
@@ -165,7 +165,10 @@ fn words(text: &str, bytes: Range<usize>) -> Vec<Range<usize>> {
     let mut previous = ' ';
     for (at, character) in text[bytes.clone()].char_indices() {
         let range = bytes.start + at..bytes.start + at + character.len_utf8();
-        let same_word = previous.is_alphabetic() && !(previous.is_lowercase() && character.is_uppercase());
+        // A last capital, as in GmbH, starts no word.
+        let hump =
+            previous.is_lowercase() && character.is_uppercase() && text[range.end..].starts_with(char::is_alphabetic);
+        let same_word = previous.is_alphabetic() && !hump;
         let possessive = matches!(previous, '\'' | '’') && character.eq_ignore_ascii_case(&'s');
         match words.last_mut() {
             Some(word) if character.is_alphabetic() && same_word && word.end == range.start => word.end = range.end,

@@ -24,7 +24,7 @@ const NAMES: &[(&str, &[&str])] = &[
     ("NOK", &["norwegian kroner", "norwegian krone"]),
     ("DKK", &["danish kroner", "danish krone"]),
     ("MXN", &["mexican pesos"]),
-    ("INR", &["₹", "indian rupees", "rupees"]),
+    ("INR", &["₹", "rs .", "rs", "indian rupees", "rupees"]),
 ];
 
 #[derive(Clone, Copy)]
@@ -50,6 +50,6 @@ pub(super) fn currency(tokens: &Tokens, at: usize) -> Parsed<Currency> {
     let (code, next) = NAMES.iter().find_map(|(code, names)| Some((*code, tokens.any(at, names)?)))?;
     // "a $5,000,000 loan" is not Australian.
     let article = tokens.get(next - 1) == "$" && word != "us" && word != "u" && !tokens.joined(next - 1);
-    let spelt_out = tokens.is_letters(next - 1) && !matches!(word, "euro" | "stg");
+    let spelt_out = tokens.is_letters(next - 1) && !matches!(word, "euro" | "stg" | "rs");
     (!article).then_some((Currency { code, assumed: false, spelt_out }, next))
 }

@@ -21,7 +21,7 @@ fn code(tokens: &Tokens, at: usize) -> Parsed<&'static str> {
     if let Some(next) = tokens.phrase(at, "365 / 360") {
         return Some(("ACT/360", next));
     }
-    let next = tokens.any(at, &["actual days", "actual", "act", "a"])?;
+    let next = tokens.any(at, &["actual days", "actual", "exact", "act", "a"])?;
     let year_at = tokens.any(next, &["/", "over", "-", "_"]).or((tokens.get(at) != "a").then_some(next))?;
     match tokens.get(year_at) {
         "actual" | "act" => Some(("ACT/ACT", tokens.skip(year_at + 1, &[". isda", "isda", "( isda )"]))),

@@ -36,6 +36,8 @@ pub(super) fn amount(tokens: &Tokens, at: usize, mark: Option<DecimalMark>) -> P
     if let Some((currency, _)) = trailing.or(leading) {
         (amount.currency, amount.currency_assumed) = (Some(currency.code), currency.assumed);
     }
+    // India groups in lakhs and crores.
+    amount.badly_grouped &= amount.currency != Some("INR");
     next = trailing.map_or(next, |(_, next)| next);
     if amount.in_words {
         if let Some((cents, after)) = cents(tokens, next) {
@@ -84,6 +86,8 @@ fn scale(tokens: &Tokens, at: usize, after_currency: bool) -> Option<u64> {
         _ if tokens.gap(at) == Gap::Cell => None,
         "thousand" => Some(1_000),
         "million" | "millions" | "mm" | "mn" | "mio" | "mln" | "mil" => Some(1_000_000),
+        "lakh" | "lakhs" => Some(100_000),
+        "crore" | "crores" => Some(10_000_000),
         "billion" | "bn" => Some(1_000_000_000),
         "k" if letter_counts => Some(1_000),
         "m" if letter_counts => Some(1_000_000),

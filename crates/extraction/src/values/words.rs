@@ -21,6 +21,9 @@ const NUMBERS: &[(&str, &str, u32)] = &[
     ("sixty", "sixtieth", 60), ("seventy", "seventieth", 70), ("eighty", "eightieth", 80), ("ninety", "ninetieth", 90),
 ];
 
+const SCALES: [(&str, u64); 5] =
+    [("billion", 1_000_000_000), ("crore", 10_000_000), ("million", 1_000_000), ("lakh", 100_000), ("thousand", 1_000)];
+
 fn number_word(word: &str) -> Option<Count> {
     if !matches!(word.as_bytes().first(), Some(b'z' | b'o' | b't' | b'f' | b's' | b'e' | b'n')) {
         return None;
@@ -59,7 +62,7 @@ fn is_cents(tokens: &Tokens, at: usize) -> bool {
 pub(super) fn cardinal(tokens: &Tokens, at: usize) -> Parsed<u64> {
     let (mut group, mut next) = below_thousand(tokens, at)?;
     let mut total = 0;
-    for (name, scale) in [("billion", 1_000_000_000), ("million", 1_000_000), ("thousand", 1_000)] {
+    for (name, scale) in SCALES {
         let half = tokens.any(next, &["and a half", "and one - half", "and one half"]);
         let Some(after) = tokens.phrase(half.unwrap_or(next), name) else { continue };
         total += group * scale + half.map_or(0, |_| scale / 2);

@@ -8,6 +8,7 @@ use crate::notice::choice::{Bid, Choice, best, choose, points};
 use crate::notice::facts::{Facts, Mention, Value};
 use crate::notice::kind::concept;
 use crate::notice::vocabulary::Concept::*;
+use crate::notice::vocabulary::Concepts;
 
 /// No interest period is longer than a year and a few days.
 const PERIOD_DAYS_MAX: i32 = 372;
@@ -19,7 +20,7 @@ fn pick(facts: &Facts, score: impl Fn(&Mention, Day) -> f32) -> Option<Choice> {
 
 fn is_plain(date: &Mention) -> bool {
     date.label.any(&[Date, Dated])
-        && date.label.only(&[Date, Dated, Notice, Dateline, Contact])
+        && date.label.only(&[Date, Dated, Notice, Dateline, Contact, Reference, Our])
         && !date.clause.has(Agreement)
 }
 
@@ -54,7 +55,7 @@ pub fn as_notice_date(facts: &Facts, date: &Mention) -> f32 {
         (label.has(Issued) || label.all(&[Notice, Date]), 5.0),
         (is_plain(date) && opens, 4.7),
         (label.has(Dateline), 4.2),
-        (label.has(Printed), 2.6),
+        (label.has(Printed), 3.1),
         (label.all(&[Notice, Dated]) && opens, 3.5),
     ]) - points([
         (cites_earlier || label.any(&[Old, Row, Past]) || is_agreements(date), 4.0),
@@ -91,19 +92,14 @@ pub fn as_value_date(date: &Mention, kind: Kind) -> f32 {
             if own || date.wide_topic == Some(concept(kind)) { 3.8 } else { 3.2 },
         ),
         (label.has(On) && !in_range, 2.8),
-        (clause.has(Operative) && !in_range && !label.any(&[Start, End, From, To, Period]), 2.0),
+        (
+            clause.has(Operative) && !in_range && !label.any(&[Start, End, From, To, Period, Dated]),
+            if label.has(Pay) { 3.2 } else { 2.4 },
+        ),
         (kind == Kind::Rollover && label.any(&[Repricing, Maturity]) && label.has(Old), 3.6),
         (kind == Kind::Rollover && label.has(Repricing) && !label.has(New), 3.3),
         (starts_loan && (label.any(&[Start, RangeStart]) || label.has(From)), 3.4),
         (kind == Kind::CommitmentChange && label.any(&[From, Start, Dated]), 3.4),
-        (
-            label.has(Date)
-                && label.only(&[Date, Row, Unknown])
-                && !label.has(Unknown)
-                && !starts_loan
-                && !label.has(Row),
-            1.0,
-        ),
         (label.has(Date) && label.only(&[Date]), 3.0),
     ]);
     let rolls = kind == Kind::Rollover && label.any(&[Repricing, Maturity]);
@@ -138,7 +134,7 @@ pub fn as_value_date(date: &Mention, kind: Kind) -> f32 {
                     && !clause.has(Operative),
                 2.0,
             ),
-            (date.hedged, 2.0),
+            (date.hedged || clause.has(Reply), 2.0),
         ])
 }
 
@@ -160,17 +156,26 @@ pub fn value_date(facts: &Facts, kind: Kind, issued: Option<&Choice>, amount: Op
         Bid::on(date, day, score + points([(with_amount, 0.6), (long_before && score > 2.3, -1.3)]))
             .confirmed_if(confirmed)
     });
-    choose(facts, bids)
+    // A request to roll may name only the day on which the old period ends.
+    let is_soon = |day: Day| issued_on.is_some_and(|issued| (0..=15).contains(&(day - issued).get_days()));
+    let old_end = || {
+        pick(facts, |date, day| {
+            best([(kind == Kind::Rollover && date.label.any(&[End, RangeEnd, Maturity]) && is_soon(day), 4.0)])
+        })
+    };
+    let stated = choose(facts, bids);
+    if stated.as_ref().is_some_and(Choice::is_sure) { stated } else { old_end().or(stated) }
 }
 
 /// The period's last day, when the notice gives it as the day of payment.
 pub fn paid_at_period_end(facts: &Facts, end: &Choice) -> Option<Choice> {
     let says_so = facts.wording().any(|sentence| {
-        let mut tags = sentence.tags.iter().skip_while(|tag| !tag.any(&[On, Due]));
-        tags.clone().take(8).any(|tag| tag.has(Period))
-            && tags.by_ref().take(8).any(|tag| tag.has(End))
-            && sentence.concepts.any(&[Due, Pay, Interest])
-            && !facts.mentions_in(&sentence.bytes).iter().any(|mention| mention.date().is_some())
+        let names_end = sentence.tags.windows(6).any(|words| {
+            let said: Concepts = words.iter().map(|tag| tag.concepts).collect();
+            words[0].any(&[On, Due]) && said.all(&[Period, End])
+        });
+        let is_dated = facts.mentions_in(&sentence.bytes).iter().any(|mention| mention.date().is_some());
+        names_end && sentence.concepts.any(&[Due, Pay, Interest]) && !is_dated
     });
     choose(facts, end.mention(facts).filter(|_| says_so).map(|date| Bid::on(date, &end.best.value, 3.2)))
 }

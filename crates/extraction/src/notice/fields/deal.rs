@@ -16,7 +16,10 @@ const EVENT_WORDS: &[Concept] =
 pub fn deal_name(facts: &Facts) -> Option<Choice> {
     let mut bids = Vec::new();
     for pair in &facts.pairs {
-        let named = pair.label.has(Deal) && pair.label.only(&[Deal, Name, Facility, Description, Reference]);
+        let named = pair.label.has(Deal) && pair.label.only(&[Deal, Name, Facility, Description, Reference])
+            || facts.text[pair.label_bytes.clone()].eq_ignore_ascii_case("credit")
+                && pair.row < 12
+                && !pair.value.contains(char::is_numeric);
         let score = best([
             (named, 5.2),
             (
@@ -25,7 +28,11 @@ pub fn deal_name(facts: &Facts) -> Option<Choice> {
             ),
             (pair.label.any(&[Facility, Agreement]) && pair.label.only(&[Facility, Agreement, Name]), 2.9),
             (pair.label.any(&[Reference, Alias]) && !pair.label.has(Number), 2.0),
+            (pair.label.any(EVENT_WORDS) && !pair.label.any(&[Amount, Date, Type]), 1.9),
         ]);
+        if pair.label.all(&[Description, Facility, Unknown]) {
+            bids.extend(offer(facts, pair.label_bytes.clone(), 3.0));
+        }
         if score > 0.0 {
             let pieces = pieces(facts, pair.bytes.clone(), named).into_iter();
             let mut offers = pieces.filter_map(|bytes| offer(facts, bytes, score));
@@ -38,7 +45,9 @@ pub fn deal_name(facts: &Facts) -> Option<Choice> {
         } else {
             pieces(facts, sentence.bytes.clone(), false)
         };
-        let is_label = facts.text[sentence.bytes.clone()].ends_with(':') && sentence.form != Form::Prose;
+        let dated = facts.mentions_in(&sentence.bytes).iter().any(|date| date.label.has(RangeStart));
+        let is_label = dated && sentence.form != Form::Prose
+            || facts.text[sentence.bytes.clone()].ends_with(':') && sentence.form != Form::Prose;
         bids.extend(pieces.into_iter().filter(|_| !is_label).find_map(|bytes| offer(facts, bytes, 1.9)));
     }
     bids.sort_by(|one, other| other.score.total_cmp(&one.score));
@@ -72,8 +81,9 @@ fn pieces(facts: &Facts, bytes: Range<usize>, named: bool) -> Vec<Range<usize>> 
 /// Runs of capitalised words after "the", as in "under the Acme Revolving Facility 2024".
 fn proper_names(facts: &Facts, sentence: &Range<usize>) -> Vec<Range<usize>> {
     let text = &facts.text[sentence.clone()];
-    let openers =
-        [" the ", " deal ", " Deal ", " under "].into_iter().flat_map(|opener| text.match_indices(opener).take(12));
+    let openers = [" the ", "deal ", "Deal ", " under ", " for "]
+        .into_iter()
+        .flat_map(|opener| text.match_indices(opener).take(12));
     let runs = openers.map(|(at, opener)| {
         let start = at + opener.len();
         let mut end = start;
@@ -85,7 +95,7 @@ fn proper_names(facts: &Facts, sentence: &Range<usize>) -> Vec<Range<usize>> {
                 break;
             }
         }
-        let name = text[start..end.min(text.len())].trim_end_matches([' ', ',', '.', ';', ':']);
+        let name = text[start..end.min(text.len())].trim_end_matches([' ', ',', '.', ';', ':', ')']);
         sentence.start + start..sentence.start + start + name.len()
     });
     runs.filter(|run| !run.is_empty()).collect()
@@ -100,25 +110,31 @@ fn offer<'a>(facts: &Facts, bytes: Range<usize>, cue: f32) -> Option<Bid<'a>> {
     let name = tidy(&facts.text[bytes.clone()]);
     let words = concepts(&name);
     let is_project = name.split_once(' ').is_some_and(|(first, _)| first.eq_ignore_ascii_case("project"));
-    let is_facility = words.any(&[Facility, Agreement, Loan]) || name.ends_with(" Line");
-    let has_year = name.split(' ').any(|word| word.len() == 4 && word.starts_with("20"));
+    let is_facility = (words.any(&[Facility, Agreement, Loan]) || name.ends_with(" Line"))
+        && !words.any(&[Bank, Agent, Period, Your]);
+    let has_year = name.split(' ').any(|word| matches!(word.len(), 4 | 10) && word.starts_with("20"));
     let leads_with_name = name.split(' ').next().is_some_and(|first| concepts(first).any(&[Unknown, Deal]));
     let is_title = name.to_lowercase().contains("agreement");
     let in_full =
         facts.mentions_in(&bytes).iter().any(|value| value.amount().is_some_and(|amount| !amount.abbreviated));
     let score = match () {
-        () if name.len() > NAME_BYTES_MAX || !name.contains(char::is_alphabetic) || name.starts_with('(') => {
+        () if name.len() > NAME_BYTES_MAX || name.matches(char::is_alphabetic).count() < 3 || name.starts_with('(') => {
             return None;
         }
         () if cue > 5.0 => cue,
         () if !words.has(Unknown) || is_wording(&name) || in_full && cue < 3.0 => return None,
-        () if size_end.is_some() && leads_with_name => (cue + 1.6).max(3.8),
+        () if !name.starts_with(char::is_alphabetic) && cue < 3.0 => return None,
+        () if size_end.is_none() && name.starts_with(char::is_lowercase) && facts.text.contains(char::is_uppercase) => {
+            return None;
+        }
+        () if size_end.is_some() && leads_with_name && name.starts_with(char::is_alphabetic) => (cue + 1.6).max(3.8),
         () if is_project => (cue + 1.0).max(3.6),
         () if is_facility && leads_with_name && !is_title && name.split(' ').count() > 2 => {
             cue + if has_year { 1.2 } else { 0.6 }
         }
-        () if cue > 3.0 && !words.any(EVENT_WORDS) && !is_title => cue - 0.6,
-        () if cue > 2.5 && leads_with_name && !words.any(EVENT_WORDS) => cue - 1.0,
+        () if !leads_with_name && !name.contains(char::is_numeric) => return None,
+        () if cue > 3.0 && !words.any(EVENT_WORDS) && !is_title => cue,
+        () if cue > 2.5 && leads_with_name && !words.any(EVENT_WORDS) => cue - 1.3,
         () => return None,
     };
     Some(Bid::at(bytes, name, score))
@@ -128,7 +144,7 @@ fn offer<'a>(facts: &Facts, bytes: Range<usize>, cue: f32) -> Option<Bid<'a>> {
 fn without_event_words(facts: &Facts, bytes: Range<usize>) -> Range<usize> {
     let tags = tags(&facts.text, bytes.clone());
     let Some(first_name) = tags.iter().position(|tag| tag.any(&[Unknown, Deal])) else { return bytes };
-    let lead = tags[..first_name].iter().any(|tag| tag.any(EVENT_WORDS));
+    let lead = tags[..first_name].iter().any(|tag| tag.any(EVENT_WORDS)) || facts.text[bytes.clone()].starts_with('[');
     let start = if lead { tags[first_name].bytes.start } else { bytes.start };
     let trail = tags[first_name..].iter().find(|tag| tag.any(EVENT_WORDS));
     trimmed(&facts.text, start..trail.map_or(bytes.end, |tag| tag.bytes.start))
@@ -172,7 +188,7 @@ pub fn forget_values_in_name(facts: &mut Facts, name: &str) {
         .collect();
     let inside = |value: &Mention| spans.iter().any(|span| span.contains(&(value.bytes.end - 1)));
     for value in facts.mentions.iter_mut().filter(|value| inside(value)) {
-        (value.value, value.label) = (Value::InName, <_>::default());
+        (value.value, value.label) = (Value::Foreign, <_>::default());
     }
 }
 
@@ -196,6 +212,12 @@ pub fn facility_name(facts: &Facts, deal: Option<&Choice>) -> Option<Choice> {
         let after = pieces(facts, start..sentence.bytes.end, true).into_iter().filter(|_| sentence.form != Form::Prose);
         let named = after
             .map(|bytes| (tidy(&facts.text[bytes.clone()]), bytes))
+            .map(|(name, bytes)| {
+                (
+                    name.trim_end_matches(super::references::alias_ending(&name).unwrap_or("")).trim_end().to_owned(),
+                    bytes,
+                )
+            })
             .find(|(name, _)| concepts(name).any(&[Facility, Loan, Agreement]) && !concepts(name).has(Notice));
         bids.extend(named.map(|(name, bytes)| Bid::at(bytes, name, 3.6)));
     }
@@ -206,7 +228,7 @@ pub fn facility_name(facts: &Facts, deal: Option<&Choice>) -> Option<Choice> {
 pub fn agreement_title(facts: &Facts, date: &Choice) -> Option<Choice> {
     let sentence = facts.sentence_at(date.at)?;
     let last = sentence.tags.iter().rposition(|tag| tag.has(Agreement) && tag.bytes.end <= date.at)?;
-    let is_title = |tag: &&crate::notice::vocabulary::Tag| tag.any(&[Agreement, Title]);
+    let is_title = |tag: &&crate::notice::vocabulary::Tag| tag.any(&[Agreement, Title, Facility]);
     let first = sentence.tags[..=last].iter().rev().take_while(is_title).last()?;
     let bytes = first.bytes.start..sentence.tags[last].bytes.end;
     choose(facts, [Bid::at(bytes.clone(), tidy(&facts.text[bytes]), 4.5)])

@@ -62,6 +62,16 @@ pub fn borrower(facts: &Facts, deal: Option<&str>, to_lender: bool) -> Option<Ch
         *bid = bid.clone().confirmed_if(named_as_deal);
     }
     bids.retain(|bid| bid.score >= 1.0);
+    // Of two companies with no stated role, the one on the letterhead is the sender.
+    if bids.len() > 1
+        && let Some(first) = facts.sentences.first()
+    {
+        let is_signed = |name: &str| bids.iter().filter(|bid| same_name(&bid.value, name)).count() > 1;
+        let letterhead = bids
+            .iter()
+            .position(|bid| first.bytes.contains(&bid.bytes.start) && !bid.confirmed && !is_signed(&bid.value));
+        letterhead.into_iter().for_each(|at| bids[at].score -= 1.5);
+    }
     bids.sort_by(|one, other| other.score.total_cmp(&one.score));
     choose_by(facts, bids, |one, other| same_name(one, other))
 }
@@ -119,7 +129,8 @@ fn names(facts: &Facts, sentence: &Sentence) -> Vec<Range<usize>> {
     let mut names: Vec<Range<usize>> = Vec::new();
     for tag in &sentence.tags {
         let before = facts.text[sentence.bytes.start..tag.bytes.start].trim_end();
-        let is_form = tag.has(Company)
+        let is_nordic = &facts.text[tag.bytes.clone()] == "AS" && before.ends_with(char::is_lowercase);
+        let is_form = (tag.has(Company) || is_nordic)
             && !facts.text[tag.bytes.end..].starts_with(['-', '\'', '’', '@'])
             && facts.text[..tag.bytes.start].ends_with([' ', ',']);
         let is_role = tag.has(Borrower) && before.to_lowercase().trim_end_matches(['"', '“', ' ']).ends_with("(the");
@@ -138,6 +149,8 @@ fn names(facts: &Facts, sentence: &Sentence) -> Vec<Range<usize>> {
         match names.last_mut() {
             Some(last) if last.start == name.start => last.end = name.end,
             Some(last) if last.end > name.start => {}
+            // "Acme Inc., a Delaware corporation".
+            _ if [" a ", " an "].iter().any(|article| facts.text[..name.start].ends_with(article)) => {}
             _ if concepts(&facts.text[name.clone()]).has(Unknown) => names.push(name),
             _ => {}
         }
@@ -169,12 +182,15 @@ fn name_ending(text: &str, bytes: Range<usize>) -> Option<Range<usize>> {
             || !has_capitals;
         let parted = word.ends_with([':', ';']) || (word.ends_with(',') && !word_is(next, Company));
         let is_grammar = (word.len() > 1 && word_is(word, Little))
-            || ["borrower", "dear", "re"].iter().any(|role| word.eq_ignore_ascii_case(role)) && !word_is(next, Company);
+            || ["borrower", "dear", "re", "m/s", "m/s.", "messrs"].iter().any(|role| word.eq_ignore_ascii_case(role))
+                && !word_is(next, Company);
+        let is_grammar = is_grammar && !(start.is_none() && word == "AS");
         let is_role = is_grammar
             && word_is(word, Borrower)
             && text[bytes.start..begins].trim_end().ends_with(char::is_alphabetic)
             && !word_is(text[bytes.start..begins].trim_end().rsplit(' ').next().unwrap_or(""), Little);
-        if joins {
+        let before = text[bytes.start..begins].trim_end().rsplit(' ').next().unwrap_or("");
+        if joins && (word != "of" || (before.len() > 1 && concepts(before).any(&[Unknown, Bank]))) {
             continue;
         }
         if !(capitalised || (start.is_none() && word_is(word, Company))) || parted || (is_grammar && !is_role) {
@@ -207,7 +223,7 @@ fn in_wording<'a>(facts: &Facts, sentence: &Sentence, name: Range<usize>, to_len
         (first.has(Acts) && acts, 4.6),
         (acts, 3.5),
         (pair.any(&[Subject, Deal]), 2.8),
-        (true, if to_lender { 1.8 } else { 2.6 }),
+        (true, if to_lender { 2.7 } else { 3.2 }),
     ]);
     Bid::at(name.clone(), tidy(&facts.text[name]), if is_others { 0.0 } else { score })
 }

@@ -44,7 +44,9 @@ fn relevance(rate: &Mention, kind: Kind) -> f32 {
     };
     let (old, new) = (label.has(Old) || rate.section.has(Old), label.any(&[New, Next]) || rate.section.has(New));
     points([
-        (label.any(&[OtherRate, Share, Tax, Aside, Default]) || rate.hedged, -5.0),
+        (label.any(&[OtherRate, Tax, Aside, Default]) || rate.hedged, -5.0),
+        (label.any(&[Share, Your]) && !label.any(&[Rate, AllIn, Margin, BaseRate, Interest]), -5.0),
+        (kind == Kind::Rollover && rate.topic == Some(Interest) && rate.clause.any(&[Pik, Due, Pay]) && !new, -3.0),
         (label.has(Pik) && !label.has(AllIn), -2.5),
         (foreign, -3.0),
         (sets && (old && !label.has(New) || label.has(From)), -2.0),
@@ -110,8 +112,11 @@ pub fn benchmark(facts: &Facts, kind: Kind) -> Option<Choice> {
     for sentence in facts.wording() {
         let pair = facts.pair_at(sentence.bytes.end - 1);
         for (at, tag) in sentence.tags.iter().enumerate().filter(|(_, tag)| tag.is_asserted()) {
-            let labelled = pair
-                .is_some_and(|pair| pair.label.any(&[Type, Rate, BaseRate]) && pair.bytes.contains(&tag.bytes.start));
+            let labelled = pair.is_some_and(|pair| {
+                pair.label.any(&[Type, Rate, BaseRate])
+                    && pair.bytes.contains(&tag.bytes.start)
+                    && pair.bytes.len() < 80
+            });
             let is_option = labelled && facts.text[tag.bytes.clone()].eq_ignore_ascii_case("base rate");
             let known = BENCHMARKS.iter().find(|(concept, _)| tag.has(*concept) || (is_option && *concept == Prime));
             let Some(&(concept, name)) = known else { continue };

@@ -60,7 +60,10 @@ fn as_list(facts: &Facts, codes: impl Iterator<Item = std::ops::Range<usize>>) -
 }
 
 pub fn identifiers(facts: &Facts) -> Option<Choice> {
-    as_list(facts, codes(facts, &[Identifier]).into_iter().map(|(bytes, _)| bytes).filter(|bytes| bytes.len() >= 5))
+    let labelled = codes(facts, &[Identifier]).into_iter().map(|(bytes, _)| bytes).filter(|bytes| bytes.len() >= 5);
+    let loan_x =
+        facts.text.match_indices("LX").filter_map(|(at, _)| code_at(facts, at)).filter(|bytes| bytes.len() == 8);
+    as_list(facts, labelled.chain(loan_x))
 }
 
 /// The sender's own reference, which stands in the notice's head and not among its wire details.
@@ -70,6 +73,13 @@ pub fn reference(facts: &Facts) -> Option<Choice> {
         .into_iter()
         .find(|(bytes, said)| bytes.start < first_sum && !said.any(&[Loan, Old, Your, Deal, Facility, Revises]));
     choose(facts, own.map(|(bytes, _)| Bid::at(bytes.clone(), facts.text[bytes].to_owned(), 4.2)))
+}
+
+/// A last word such as `ACMECO00412`, by which servicing systems name a loan after its deal and facility.
+pub fn alias_ending(text: &str) -> Option<&str> {
+    let word = text.rsplit([' ', '/', ',']).next()?;
+    let name = word.trim_end_matches(|digit: char| digit.is_ascii_digit());
+    (name.len() >= 3 && word.len() >= name.len() + 5 && name.chars().all(char::is_alphabetic)).then_some(word)
 }
 
 /// The loans concerned, and the one that a rollover makes.
@@ -83,7 +93,12 @@ pub fn loans(facts: &Facts, kind: Kind) -> (Option<Choice>, Option<Choice>) {
     let is_new = |bytes: &std::ops::Range<usize>| {
         new.iter().any(|(other, _)| facts.text[other.clone()] == facts.text[bytes.clone()])
     };
-    let old = as_list(facts, old.into_iter().map(|(bytes, _)| bytes).filter(|bytes| !is_new(bytes)));
+    let subjects =
+        facts.pairs.iter().filter(|pair| pair.label.has(Subject) && !pair.section.has(Envelope) && old.is_empty());
+    let in_subject: Vec<_> = subjects
+        .filter_map(|pair| Some(pair.bytes.end - alias_ending(&facts.text[pair.bytes.clone()])?.len()..pair.bytes.end))
+        .collect();
+    let old = as_list(facts, old.into_iter().map(|(bytes, _)| bytes).chain(in_subject).filter(|bytes| !is_new(bytes)));
     (old, as_list(facts, new.iter().map(|(bytes, _)| bytes.clone()).take(1)))
 }
 
@@ -91,14 +106,14 @@ pub fn fee_type(facts: &Facts) -> Option<Choice> {
     let labelled =
         facts.pairs.iter().filter(|pair| pair.label.has(Fee) && pair.label.only(&[Fee, Type, Name, Description]));
     let labelled = labelled.filter(|pair| facts.mentions_in(&pair.bytes).is_empty() && pair.value.len() < 60);
-    let mut bids: Vec<_> = labelled.map(|pair| Bid::of_pair(pair, &pair.value, 5.5)).collect();
+    let mut bids: Vec<_> = labelled.map(|pair| Bid::of_pair(pair, &pair.value, 6.5)).collect();
     for sentence in facts.wording() {
         let in_wire = facts.pair_at(sentence.bytes.end - 1).is_some_and(|pair| pair.label.has(Reference));
         let priced = facts.sums().take(64).any(|(sum, _)| sum.row == sentence.row);
         for at in sentence.tags.iter().positions(|tag| tag.has(Fee) && tag.is_asserted()) {
             let Some(bytes) = fee_name(facts, &sentence.tags[..=at]) else { continue };
-            let score =
-                best([(priced, 4.6), (sentence.form != Form::Prose, 4.2), (true, 3.4)]) - points([(in_wire, 2.0)]);
+            let score = best([(priced, 4.6), (sentence.form != Form::Prose, 4.2), (true, 3.4)])
+                + points([(in_wire, -2.0), (bytes == sentence.tags[at].bytes || sentence.concepts.has(Acts), 0.8)]);
             bids.push(Bid::at(bytes.clone(), tidy(&facts.text[bytes]), score));
         }
     }

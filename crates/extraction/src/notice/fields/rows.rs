@@ -116,7 +116,7 @@ fn row(cells: &[Mention]) -> Option<Row<'_>> {
         Some((principal, rate, amount)) => (Some(principal), Some(rate), Some(amount)),
         None => {
             let is_base = |sum: &Mention| {
-                sum.label.any(&[Balance, Principal, Commitment, Available, Base]) && !sum.label.has(Interest)
+                sum.label.any(&[Balance, Principal, Commitment, Available, Base, Loan]) && !sum.label.has(Interest)
             };
             let largest = sums().max_by_key(|sum| sum.sum()).filter(|_| sums().count() > 1);
             let principal = sums().rfind(|sum| is_base(sum)).or(largest);

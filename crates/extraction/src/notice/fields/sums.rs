@@ -29,17 +29,20 @@ pub fn as_event_sum(sum: &Mention, kind: Kind) -> f32 {
     let fits = |topic| topic == concept(kind) || (of_loan && matches!(topic, Draw | Rollover));
     let generic = label.any(&[Amount, Total, Global, Share, Due, Pay, Credit, Debit, Remit])
         || (!accrual && label.any(&[Principal, Loan]))
-        || (of_loan && label.any(&[Balance, New, Part]));
+        || (of_loan && (label.any(&[Balance, New, Part]) || clause.has(Loan)));
     let named = match (sum.topic, sum.wide_topic) {
         _ if kind == Kind::CommitmentChange => return as_change(sum),
         (Some(topic), _) if fits(topic) => 4.5,
         (Some(Interest), _) if of_loan && label.any(&[On, Principal, Loan, Balance]) && !label.has(Interest) => 3.0,
         (Some(_), _) => return 0.0,
-        (None, Some(topic)) if fits(topic) => best([(generic, 4.0), (true, 3.2)]),
+        (None, Some(Interest)) if !accrual && sum.section.all(&[Interest, Projected]) => return 0.0,
+        (None, Some(topic)) if fits(topic) => {
+            best([(generic, 4.0), (label.has(Unknown), 2.5), (!label.has(Unknown), 3.2)])
+        }
         (None, Some(_))
             if !of_loan || sum.section.any(&[Repay, Interest]) && !sum.section.any(&[RateSet, Rollover, Rate]) =>
         {
-            best([(generic, 2.5), (true, 1.2)])
+            best([(generic, 2.3), (true, 1.2)])
         }
         (None, _) => best([(generic, 3.8), (true, 2.2)]),
     };
@@ -52,10 +55,16 @@ pub fn as_event_sum(sum: &Mention, kind: Kind) -> f32 {
             (aside && !label.any(&[Fee, Draw]) || label.has(Aside), -3.5),
             (sum.hedged || sum.sum().is_some_and(|sum| sum.is_zero()), -3.0),
             (label.has(Net), -1.5),
-            (label.has(Past), -1.0),
+            (label.has(Past) || (sum.clause.has(Past) && kind == Kind::Repayment && !label.has(Repay)), -1.0),
+            (
+                accrual && label.any(&[Increase, Decrease])
+                    || label.any(&[From, To]) && label.any(&[Increase, Decrease, Change, Loan])
+                    || label.only(&[To]) && label.has(To),
+                -2.0,
+            ),
             (label.has(Quoted), -0.3),
             (label.has(Global) && !label.has(Quoted), 0.3),
-            (label.has(Old) || (sum.section.has(Old) && !label.has(New)), if of_loan { -1.5 } else { -3.0 }),
+            (label.has(Old) || (sum.section.has(Old) && !label.has(New)), if of_loan { -1.2 } else { -3.0 }),
             (clause.has(Projected) || (accrual && sum.section.has(Projected)), if accrual { -2.0 } else { -0.5 }),
             (accrual && (is_base || label.all(&[Principal, Interest])), -3.5),
             (accrual && label.has(Row) && !label.has(Total), -1.0),
@@ -74,7 +83,9 @@ pub fn as_event_sum(sum: &Mention, kind: Kind) -> f32 {
 fn as_change(sum: &Mention) -> f32 {
     let label = sum.label;
     let changes = [Increase, Decrease, Cancel, Change];
-    let is_level = label.any(&[From, To, Old, New, Aside, Balance, Loan, Fee]) || sum.hedged;
+    let is_step = label.any(&changes) && label.any(&[For, Of]);
+    let is_level =
+        label.any(&[From, To, Old, New, Aside, Balance, Loan, Fee]) && !is_step || sum.hedged || label.has(Aside);
     let plain = label.has(Amount) && label.only(&[Amount, Global, Share, Lender]);
     best([
         (label.any(&changes), 4.5),
@@ -123,12 +134,30 @@ pub fn amount(facts: &Facts, kind: Kind, rows: &Rows) -> Option<Choice> {
         _ => steps.contains(&sum),
     };
     let bids = bids.into_iter().map(|bid| (confirms(value(&bid)), bid)).map(|(holds, bid)| bid.confirmed_if(holds));
-    choose(facts, with_total_first(bids.collect()))
+    let bids = with_total_first(bids.collect(), kind);
+    let choice = choose(facts, bids.clone());
+    if !matches!(kind, Kind::Interest | Kind::Fee) || choice.as_ref().is_none_or(Choice::is_sure) {
+        return choice;
+    }
+    let earned: Vec<_> = bids.iter().take(8).map(value).filter(|&sum| is_earned(facts, sum)).collect();
+    let proven = bids.into_iter().filter(|bid| earned.contains(&value(bid)) && bid.score >= 1.0);
+    choose(facts, proven.map(|bid| bid.confirmed_if(true))).or(choice)
+}
+
+/// Whether one of the notice's balances earns this sum at one of its rates, over one of its periods.
+fn is_earned(facts: &Facts, sum: Decimal) -> bool {
+    let ranges = facts.dates().tuple_windows().filter(|((start, _), _)| start.label.has(RangeStart));
+    let lengths = ranges.filter_map(|((_, start), (_, end))| u32::try_from((end - start).get_days()).ok());
+    let days = facts.mentions.iter().filter_map(Mention::days).chain(lengths).take(3);
+    let balances = facts.sums().filter(|(_, balance)| *balance > sum).take(6);
+    itertools::iproduct!(days, balances, facts.rates().take(6))
+        .any(|(days, (_, balance), (_, rate))| accrues(balance, rate, days, sum))
 }
 
 /// Where one candidate is the sum of the others, those are its parts and no rivals.
-fn with_total_first(bids: Vec<Bid>) -> Vec<Bid> {
-    let strong = || bids.iter().filter(|bid| bid.score >= 2.0).map(value);
+fn with_total_first(bids: Vec<Bid>, kind: Kind) -> Vec<Bid> {
+    let floor = if matches!(kind, Kind::Interest | Kind::Fee) { 2.0 } else { 3.5 };
+    let strong = || bids.iter().filter(|bid| bid.score >= floor).map(value);
     let Some(largest) = strong().max() else { return bids };
     let parts = || strong().filter(|&part| part != largest);
     let adds_up = |parts: Vec<Decimal>| parts.len() > 1 && parts.iter().sum::<Decimal>() == largest;
@@ -148,7 +177,7 @@ fn is_bundle(facts: &Facts, total: Decimal, kind: Kind) -> bool {
             .is_some_and(|topic| topic != concept(kind) && matches!(topic, Interest | Fee | Repay))
     };
     let others: Vec<_> = smaller().filter(|(sum, _)| is_other(sum)).map(|(_, value)| value).unique().collect();
-    smaller().filter(|(sum, _)| as_event_sum(sum, kind) >= 1.0).any(|(_, own)| {
+    smaller().filter(|(sum, _)| as_event_sum(sum, kind) >= 1.0 && !sum.label.has(Net)).any(|(_, own)| {
         let rest = total - own;
         others.contains(&rest) || others.iter().tuple_combinations().any(|(one, other)| one + other == rest)
     })
@@ -170,7 +199,9 @@ pub fn share(facts: &Facts, kind: Kind, amount: Option<&Choice>, rows: &Rows) ->
     let steps = balance_steps(facts, true);
     let to_lender = facts.pairs.iter().any(|pair| pair.label.has(Lender));
     let bids = bids(facts, |sum, value| {
-        let told = sum.clause.any(&[Credit, Remit])
+        let told = amount.is_some_and(Choice::is_sure)
+            && !sum.label.has(Net)
+            && sum.clause.any(&[Credit, Remit])
             && total > Some(value)
             && sum.topic.is_none_or(|topic| topic == concept(kind));
         let beside = whole.is_some_and(|whole| whole.row == sum.row || whole.row + 1 == sum.row);
@@ -185,6 +216,7 @@ pub fn share(facts: &Facts, kind: Kind, amount: Option<&Choice>, rows: &Rows) ->
                 as_event_sum(sum, kind)
                     + points([(beside, 0.8), (is_row, -2.0), (!sum.label.has(Share) && total == Some(value), -2.0)])
             }
+            false if kind == Kind::CommitmentChange => best([(sum.label.any(&[Remit, Credit]), 3.0)]),
             false => best([(told, if to_lender { 3.0 } else { 2.0 })]).min(as_event_sum(sum, kind)),
         }
     });
@@ -197,7 +229,7 @@ pub fn share(facts: &Facts, kind: Kind, amount: Option<&Choice>, rows: &Rows) ->
         ratios.iter().any(near) || steps.contains(&share) || rows.total() == Some(share)
     };
     let bids = bids.into_iter().map(|bid| (confirms(value(&bid)), bid)).map(|(holds, bid)| bid.confirmed_if(holds));
-    choose(facts, with_total_first(bids.collect()))
+    choose(facts, with_total_first(bids.collect(), kind))
 }
 
 /// The lender's part as the notice's percentages give it.

@@ -135,6 +135,9 @@ fn payee(facts: &Facts, block: &Block, kind: Kind, route: Route, names: Option<(
     } else {
         lead.filter(tells).last().map(|sentence| sentence.concepts).unwrap_or_default().with(own)
     };
+    if kind == Kind::Other && !own.has(Borrower) {
+        return (Payee::Unknown, 0.0);
+    }
     let is_named = names.is_some_and(|(beneficiary, borrower)| {
         same_name(beneficiary, borrower) || letters(beneficiary).contains(&letters(borrower))
     });
@@ -159,6 +162,7 @@ fn payee(facts: &Facts, block: &Block, kind: Kind, route: Route, names: Option<(
         Route::ToBorrower => best([(lends && !wide.has(Remit), 4.2), (wide.has(Debit), 4.0)]),
         Route::Unknown => best([
             (lends && own.has(Our), 4.0),
+            (lends && !wide.has(Remit) && block.routing.is_none(), 3.3),
             (wide.has(Debit), 3.8),
             (lends && !wide.has(Remit), 2.9),
             (block.routing.is_none() && !wide.any(&[Pay, Remit, Credit, Our]), 2.0),
@@ -208,13 +212,10 @@ fn numbers(facts: &Facts) -> Vec<Number> {
     for sentence in facts.wording() {
         let label = facts.pair_at(sentence.bytes.end - 1).map(|pair| pair.label).unwrap_or_default();
         for (at, tag) in sentence.tags.iter().enumerate() {
-            let said = || {
-                sentence.tags[at.saturating_sub(12)..=at]
-                    .iter()
-                    .map(|tag| tag.concepts)
-                    .collect::<Concepts>()
-                    .with(label)
+            let back = |count: usize| {
+                sentence.tags[at.saturating_sub(count)..=at].iter().map(|tag| tag.concepts).collect::<Concepts>()
             };
+            let said = || back(12).without(&[Our, Your, Borrower, Agent]).with(back(2)).with(label);
             let is_iban = tag.bytes.len() == 2
                 && number_at(facts, tag.bytes.start, true).is_some_and(|bytes| looks_like_iban(&facts.text[bytes]));
             if is_iban && !label.has(Identifier) {
@@ -266,6 +267,7 @@ fn number_at(facts: &Facts, from: usize, is_account: bool) -> Option<Range<usize
         .strip_prefix('#')
         .filter(|rest| !rest.starts_with('#'))
         .map_or(rest, |rest| rest.trim_start_matches([' ', ':', '\t']));
+    let rest = ["No. ", "no. ", "NO. ", "No "].iter().find_map(|word| rest.strip_prefix(word)).unwrap_or(rest);
     let start = facts.text.len() - rest.len();
     let line = rest.split(['\t', ',', ';', ')', '(']).next()?;
     let is_iban = line.len() > 4

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::mentions::type_figure;
 use super::pairs::label_tags;
+use super::shares;
 use super::sheet::Row;
 use super::tables::{Table, is_bare, table_at};
 use crate::notice::facts::{Facts, Form, Mention, Value, within};
@@ -14,7 +15,7 @@ use crate::notice::vocabulary::{Concepts, Tag, concepts};
 const LABEL_TAGS_MAX: usize = 4;
 const CLAUSE_TAGS_MAX: usize = 30;
 /// How many values back a clause or a row is searched.
-const LOOK_BACK_MAX: usize = 16;
+pub(super) const LOOK_BACK_MAX: usize = 16;
 /// Words that say something only of the value right after them.
 const LINKS: &[Concept] = &[On, For, Of, Is, From, To];
 const EVENTS: [Concept; 5] = [Fee, Repay, Interest, Rollover, Draw];
@@ -33,11 +34,17 @@ pub(super) fn attach(facts: &mut Facts, rows: &[Row], tables: &[Table]) {
         let is_tabular = neighbours.len() >= 4
             && sentence.form != Form::Prose
             && neighbours[..3].iter().any(|other| other.date().is_some());
-        type_figure(&mut mention, &facts.text, is_tabular);
+        type_figure(&mut mention, &facts.text, sentence.form != Form::Prose, is_tabular);
         if is_tabular {
             mention.mark(Concepts::of(&[Concept::Row]));
         }
-        mention.wide_topic = topic(&sentence.tags).or_else(|| event_in(sentence.section));
+        // "One percent of the principal prepaid" is no prepayment.
+        let is_fraction = facts
+            .mentions_in(&sentence.bytes)
+            .first()
+            .is_some_and(|first| first.rate().is_some() && first.bytes.start == sentence.bytes.start);
+        mention.topic = mention.topic.filter(|_| !is_fraction || mention.label_bytes.start < sentence.bytes.start);
+        mention.wide_topic = topic(&sentence.tags).filter(|_| !is_fraction).or_else(|| event_in(sentence.section));
         facts.mentions[index] = mention;
     }
     let sentences = &facts.sentences;
@@ -45,9 +52,9 @@ pub(super) fn attach(facts: &mut Facts, rows: &[Row], tables: &[Table]) {
     for index in 0..facts.mentions.len() {
         mark_range(facts, index);
         mark_dateline(facts, index, rows);
-        move_share(facts, index);
         link_twin(facts, index);
     }
+    shares::mark(facts);
 }
 
 /// The event that some words are about: in "interest on the prepayment", the interest.
@@ -85,13 +92,33 @@ fn from_wording(facts: &Facts, index: usize, mention: &mut Mention) {
     let clause = within(&sentence.tags, &since(earlier().find(|other| other.is_like(mention))), |tag| &tag.bytes);
     let clause = &clause[clause.len().saturating_sub(CLAUSE_TAGS_MAX)..];
     let parting = |other: &&Mention| !matches!(other.value, Value::Months(_) | Value::Figure(_));
-    let before = close_before(text, within(clause, &since(earlier().find(parting)), |tag| &tag.bytes), mention);
+    let before = close_before(
+        text,
+        within(clause, &since(earlier().find(parting)), |tag| &tag.bytes),
+        mention,
+        earlier().any(|other| other.is_like(mention)),
+    );
     let after = close_after(facts, index, mention);
     let link = before.iter().rev().find(|tag| !tag.concepts.only(&[]) || tag.any(LINKS));
     mention.label = gathered(before.iter().chain(after)).with(link.map(|tag| tag.concepts).unwrap_or_default());
+    // "The USD 50m Facility Agreement" gives a size, and "value 3 May" a value date.
+    let names_size = after.iter().take_while(|tag| !tag.has(Of)).last().is_some_and(|tag| {
+        tag.any(&[Agreement, Facility]) && !tag.any(&[Loan, Available]) && !mention.label.has(Draw)
+            || tag.has(Agreement)
+    });
+    if names_size && mention.sum().is_some() && !after.iter().any(|tag| tag.has(Of)) {
+        mention.label.add(Aside);
+    }
+    if matches!(mention.value, Value::Date(_))
+        && before.last().is_some_and(|tag| text[tag.bytes.clone()].eq_ignore_ascii_case("value"))
+    {
+        mention.label.add(Effective);
+    }
     mention.clause = gathered(clause).with(mention.label);
-    mention.topic =
-        topic(before).filter(|_| before.len() == clause.len()).or_else(|| topic(after)).or_else(|| topic(clause));
+    mention.topic = topic(before).filter(|_| before.len() == clause.len()).or_else(|| topic(after)).or_else(|| {
+        topic(clause)
+            .filter(|_| clause.len() <= 12 || mention.label.any(&[Is, Of, Total, Amount]) || mention.sum().is_none())
+    });
     mention.hedged = before.last().is_some_and(|tag| !tag.is_asserted());
     if let Some(first) = before.first() {
         mention.label_bytes = first.bytes.start..mention.bytes.start;
@@ -105,11 +132,17 @@ fn from_wording(facts: &Facts, index: usize, mention: &mut Mention) {
 }
 
 /// The words just before a value, back to a comma or an opening bracket.
-fn close_before<'a>(text: &str, tags: &'a [Tag], mention: &Mention) -> &'a [Tag] {
+fn close_before<'a>(text: &str, tags: &'a [Tag], mention: &Mention, follows_value: bool) -> &'a [Tag] {
     let (mut first, mut telling, mut end) = (tags.len(), 0, mention.bytes.start);
     while let Some(tag) = first.checked_sub(1).map(|before| &tags[before]) {
+        let opens_clause = text[tag.bytes.clone()].eq_ignore_ascii_case("that")
+            && tags.get(first).is_some_and(|next| next.any(&[Little, Acts]));
         let parted = text[tag.bytes.end.min(end)..end].contains([',', ';', '(', '=']);
-        if (parted && telling > 0) || telling == LABEL_TAGS_MAX || (telling > 0 && tag.has(And)) {
+        if (parted && telling > 0)
+            || telling == LABEL_TAGS_MAX
+            || ((telling > 0 || follows_value) && tag.has(And))
+            || opens_clause
+        {
             break;
         }
         telling += usize::from(!tag.concepts.only(&[]));
@@ -136,8 +169,10 @@ fn close_after<'a>(facts: &'a Facts, index: usize, mention: &Mention) -> &'a [Ta
     let (mut count, mut end) = (0, mention.bytes.end);
     for tag in tags.iter().take(6).filter(|_| !matches!(mention.value, Value::Date(_))) {
         let word = &text[tag.bytes.clone()];
-        let leads_on = tag.any(&[On, For, Is, And, From, To, Effective, Not, Acts, Start, End])
-            || matches!(word, "+" | "plus" | "at");
+        let leads_on = tag.any(&[On, For, Is, And, From, To, Effective, Not, Acts, Start, End, Dated])
+            || ["+", "plus", "at", "has", "have", "will", "shall", "was", "which", "that"]
+                .iter()
+                .any(|stop| word.eq_ignore_ascii_case(stop));
         if text[end..tag.bytes.start.max(end)].contains([',', ';', '(', ')', '=', '-', '/']) || leads_on {
             return &tags[..count];
         }
@@ -163,6 +198,15 @@ fn from_layout(facts: &Facts, index: usize, mention: &mut Mention, row: &Row, ta
     if let Some(label) = label {
         let value_start = pair.map_or(row.cells[at].bytes.start, |pair| pair.bytes.start);
         apply_label(facts, index, mention, label, value_start);
+        if table.is_some() {
+            mention.label = mention.label.without(&[Unknown]);
+        }
+    }
+    if bare && (table.is_some() || (row.cells.len() == 3 && at == 2)) {
+        // A row's first cell says what the row is about, whatever stands between.
+        let first = || label_tags(facts, &row.cells[0].bytes).filter(|_| at > 1 && !is_bare(facts, &row.cells[0]));
+        mention.mark(gathered(first()).without(&[Unknown]));
+        mention.topic = mention.topic.or_else(|| topic(first()));
     }
     let words = facts.document.words_in(facts.base + mention.bytes.start..facts.base + mention.bytes.end);
     let edges = words.first().zip(words.last()).map(|(first, last)| (first.bounds.left, last.bounds.right));
@@ -183,6 +227,7 @@ fn apply_label(facts: &Facts, index: usize, mention: &mut Mention, label: &Range
     let concepts: Concepts = label_tags(facts, label).map(|tag| tag.concepts).collect();
     let concepts =
         if concepts.only(&[From, To, Period, Date, Interest, Fee]) { concepts } else { concepts.without(LINKS) };
+    let is_bare_value = facts.sentences[mention.sentence].tags.iter().all(|tag| tag.bytes.start < value_start);
     if lead_in.split_whitespace().nth(8).is_some() {
         return;
     }
@@ -191,6 +236,10 @@ fn apply_label(facts: &Facts, index: usize, mention: &mut Mention, label: &Range
         return;
     }
     mention.mark(concepts);
+    if concepts.any(&[Facility, Deal, Agreement]) && concepts.only(&[Facility, Deal, Agreement, Name]) && !is_bare_value
+    {
+        mention.mark(Concepts::of(&[Aside]));
+    }
     mention.topic = topic(label_tags(facts, label)).or(mention.topic);
     mention.label_bytes = label.clone();
 }
@@ -242,6 +291,8 @@ fn mark_dateline(facts: &mut Facts, index: usize, rows: &[Row]) {
         Printed,
         To,
         From,
+        Deal,
+        Facility,
     ]);
     let labelled = facts
         .pair_at(mention.bytes.start)
@@ -254,31 +305,6 @@ fn mark_dateline(facts: &mut Facts, index: usize, rows: &[Row]) {
         && !mention.inferred
     {
         facts.mentions[index].mark(Concepts::of(&[Dateline]));
-    }
-}
-
-/// In "your share of the USD 9m payment is USD 1m", the share is the second sum and the first is the whole.
-fn move_share(facts: &mut Facts, index: usize) {
-    let (earlier, later) = facts.mentions.split_at_mut(index + 1);
-    let whole = &mut earlier[index];
-    let same_sentence = later.iter_mut().take(LOOK_BACK_MAX).take_while(|other| other.row <= whole.row + 1);
-    let Some(part) = same_sentence.into_iter().find(|other| other.sum().is_some()) else { return };
-    let between = &facts.text[whole.bytes.end..part.bytes.start];
-    let is_predicate =
-        part.sentence == whole.sentence && (part.label.has(Is) || between.trim_end().ends_with([':', '=']));
-    let is_predicate = is_predicate
-        || (between.trim_end().ends_with(':')
-            && !part.label.any(&[Amount, Global, Total, Balance])
-            && whole.row == part.row);
-    let quotes_whole = whole.clause.has(Share)
-        && (whole.label.has(Of) || part.sum() < whole.sum())
-        && is_predicate
-        && !part.clause.has(Global);
-    if whole.sum().is_some() && quotes_whole {
-        part.mark(Concepts::of(&[Share]));
-        part.topic = part.topic.or(whole.topic);
-        (whole.label, whole.clause) = (whole.label.without(&[Share]), whole.clause.without(&[Share]));
-        whole.mark(Concepts::of(&[Global, Quoted]));
     }
 }
 

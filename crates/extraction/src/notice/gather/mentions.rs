@@ -8,6 +8,7 @@ use rust_decimal::Decimal;
 
 use crate::notice::facts::{Mention, Value};
 use crate::notice::vocabulary::Concept::*;
+use crate::notice::vocabulary::concepts;
 use crate::values::{Amount, DateOrder, Dated, Found, MonthDay, Scan};
 
 #[derive(Default)]
@@ -40,14 +41,35 @@ pub(super) fn find(text: &str, order: Option<DateOrder>) -> Vec<Mention> {
     }
     let (sums, figures): (Vec<_>, Vec<_>) = scan.amounts().into_iter().partition(|found| is_sum(text, found));
     claims.claim_all(sums, Value::Sum);
-    for day in scan.month_days().into_iter().filter(|day| !text[day.bytes.clone()].contains('\t')) {
+    let named = scan.month_days().into_iter().filter(|day| !text[day.bytes.clone()].contains('\t'));
+    for day in named.chain(days_in_figures(text)) {
         let Some(date) = in_nearest_year(day.value, &day.bytes, &dates) else { continue };
         if let Some(mention) = claims.claim(Value::Date(Dated { date: Some(date), alternative: None }), day.bytes) {
             mention.inferred = true;
         }
     }
-    claims.claim_all(figures.into_iter().filter(|found| stands_alone(text, &found.bytes)).collect(), Value::Figure);
+    claims.claim_all(
+        figures
+            .into_iter()
+            .filter(|found| found.value.currency.is_none() && stands_alone(text, &found.bytes))
+            .collect(),
+        Value::Figure,
+    );
     claims.0.into_values().collect()
+}
+
+/// "On 10/17", where a part over 12 shows which is the day.
+fn days_in_figures(text: &str) -> impl Iterator<Item = Found<MonthDay>> {
+    text.match_indices('/').filter_map(|(at, _)| {
+        let before = text[..at].trim_end_matches(|digit: char| digit.is_ascii_digit());
+        let after = text[at + 1..].trim_start_matches(|digit: char| digit.is_ascii_digit());
+        let bytes = before.len()..text.len() - after.len();
+        let (first, second): (u32, u32) = (text[bytes.start..at].parse().ok()?, text[at + 1..bytes.end].parse().ok()?);
+        let lead = concepts(last_word(before.strip_suffix(' ')?));
+        let is_day = (13..=31).contains(&first.max(second)) && lead.any(&[On, For, Effective, Amount, Due, Date]);
+        (is_day && !after.starts_with('/') && !lead.has(Unknown))
+            .then(|| Found { value: MonthDay { month: first.min(second), day: first.max(second) }, bytes })
+    })
 }
 
 /// A form may say how its dates are written.
@@ -75,7 +97,7 @@ fn with_unit(text: &str, bytes: &Range<usize>, count: u32) -> Option<(Value, usi
 }
 
 fn last_word(text: &str) -> &str {
-    text.rsplit([' ', '\t']).next().unwrap_or(text)
+    text.rsplit([' ', '\t', ';']).next().unwrap_or(text)
 }
 
 /// Whether a figure is money whatever its label.
@@ -113,7 +135,7 @@ fn in_nearest_year(day: MonthDay, bytes: &Range<usize>, dates: &[Found<Dated>]) 
 }
 
 /// Gives a figure with no unit the type that its label implies.
-pub(super) fn type_figure(mention: &mut Mention, text: &str, in_table: bool) {
+pub(super) fn type_figure(mention: &mut Mention, text: &str, is_entry: bool, in_table: bool) {
     let (Value::Figure(amount), label) = (&mention.value, mention.label) else { return };
     let printed = &text[mention.bytes.clone()];
     let plain: Option<Decimal> = printed.replace(',', ".").parse().ok();
@@ -122,18 +144,24 @@ pub(super) fn type_figure(mention: &mut Mention, text: &str, in_table: bool) {
     let names_sum =
         label.any(&[Amount, Total, Principal, Balance, Share, Global, Commitment, Interest, Fee, Due, Currency]);
     let names_number = label.any(&[Number, Account, Routing, Reference, Alias, Identifier, Contact, Notice, Agreement]);
+    let in_cents = !whole && amount.value.scale() == 2;
     let small = plain.filter(|plain| *plain < Decimal::ONE_HUNDRED);
     if whole && printed.len() <= 3 && (label.has(Days) || (in_table && !label.is_meaningful())) {
         mention.value = Value::Days(printed.parse().unwrap_or(0));
     } else if let Some(date) = compact_date(printed).filter(|_| label.any(&[Date, Effective, Issued, Start, End, Due]))
     {
         mention.value = Value::Date(Dated { date: Some(date), alternative: None });
+    } else if let Some(factor) = plain
+        .filter(|factor| *factor < Decimal::ONE && text[..mention.bytes.start].trim_end().ends_with(['×', 'x', '*']))
+    {
+        // A formula multiplies by the rate as a fraction.
+        mention.value = Value::Rate((factor * Decimal::ONE_HUNDRED).normalize());
     } else if let Some(rate) = small.filter(|rate| !whole && (names_rate || (in_table && rate.scale() > 3))) {
         // With no sign, 0.0525 may be a fraction.
         mention.inferred = !label.any(&[Percent, Margin, Adjustment]) && rate < Decimal::new(2, 1);
         mention.value = Value::Rate(rate);
     } else if !names_number
-        && ((names_sum && (!whole || printed.len() > 4 || label.has(Amount))) || (in_table && !whole))
+        && (in_cents && (names_sum || in_table) || names_sum && is_entry && (printed.len() > 4 || label.has(Amount)))
     {
         mention.value = Value::Sum(amount.clone());
     }

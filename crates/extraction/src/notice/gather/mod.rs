@@ -4,6 +4,7 @@ mod context;
 mod mentions;
 mod pairs;
 mod sentences;
+mod shares;
 mod sheet;
 mod tables;
 mod xml;
@@ -22,7 +23,9 @@ use crate::values::DateOrder;
 /// `order` settles the dates that the text itself leaves open.
 pub(super) fn from_text(document: &Document, bytes: Range<usize>, order: Option<DateOrder>) -> Facts<'_> {
     let Sheet { text, rows } = Sheet::new(document, bytes.clone());
-    let mentions = mentions::find(&text, order);
+    // No value runs on from one row to the next, as it might from a column headed USD.
+    let mentions = mentions::find(&text.replace('\n', ";"), order);
+    let text = text.replace('\n', "\t");
     let sentences = sentences::cut(&text, &rows, &mentions);
     let mut facts =
         Facts { document, base: bytes.start, text, sentences, pairs: Vec::new(), mentions, kind_by_model: false };

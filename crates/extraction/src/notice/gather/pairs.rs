@@ -6,7 +6,7 @@ use super::sheet::{Cell, Row, is_wording, trimmed};
 use super::tables::{Table, is_bare, table_at};
 use crate::notice::facts::{Facts, Form, Pair, Value, tidy, within};
 use crate::notice::vocabulary::Concept::{self, *};
-use crate::notice::vocabulary::{Concepts, Tag};
+use crate::notice::vocabulary::{Concepts, Tag, concepts};
 
 const LABEL_WORDS_MAX: usize = 14;
 /// Labels that are known without a colon or a gap after them.
@@ -47,6 +47,12 @@ pub(super) fn find(facts: &mut Facts, rows: &[Row], tables: &[Table]) {
             continue;
         }
         let label = heading.unwrap_or_else(|| label_tags(facts, &label_bytes).map(|tag| tag.concepts).collect());
+        // "Acme Facility 2022: prepayment" and "Notice: rate set" are subject lines.
+        let said = concepts(&facts.text[bytes.clone()]);
+        let is_subject = (label.has(Notice) && label.only(&[Notice]))
+            || (!label.is_meaningful() && said.has(Notice) && bytes.len() < 50)
+            || (label.all(&[Unknown, Facility]) && facts.mentions_in(&bytes).is_empty());
+        let label = if is_subject && heading.is_none() { label.with(Concepts::of(&[Description])) } else { label };
         let value = tidy(&facts.text[bytes.clone()]);
         facts.pairs.push(Pair { label, label_bytes, bytes, value, row, section: <_>::default(), by_model: false });
     }
@@ -118,13 +124,15 @@ fn in_cell(facts: &Facts, cell: &Cell, beside: Option<&Cell>, below: Option<&Cel
             Some(beside).filter(|next| is_bare(facts, next) || !(all.has(Unknown) && (is_title || all.has(Company))))
         }
         None => below.filter(|below| {
+            let is_indented =
+                below.left > cell.right && below.left < cell.left + 250.0 && tags.len() <= 4 && all.is_meaningful();
             let names = !all.has(Unknown)
                 && (all.any(NAMING) || all.only(&[To, From, Facility, Account, Name]))
                 && !opens_entry(facts, below);
             values.is_empty()
                 && !is_title
                 && all.without(&[Company]) == all
-                && (is_bare(facts, below) || (names && all.is_meaningful()))
+                && (is_bare(facts, below) || (names && all.is_meaningful()) || is_indented)
         }),
     };
     match next.filter(is_free).filter(|_| !has_value) {
@@ -170,7 +178,13 @@ fn colon_labels(facts: &Facts, cell: &Range<usize>, is_value: bool) -> Vec<(Rang
         let whole = trimmed(text, sentence_start.max(from)..at);
         let has_sum = facts.mentions_in(&whole).iter().any(|mention| mention.sum().is_some());
         let is_short = text[whole.clone()].split_whitespace().nth(LABEL_WORDS_MAX).is_none();
-        let start = if opens && is_short && (!has_sum || text[whole.clone()].contains('(')) {
+        // In text that has lost its line ends, a letterhead runs into the first label.
+        let is_flat = cell.len() > 200 && tags_in(facts, &whole).any(|tag| tag.any(&[Unknown, Company]));
+        let in_flat = known_ending(facts, &whole, true)
+            .filter(|&start| is_flat && concepts(&text[start..at]).any(&[Date, Subject, To, Borrower, Deal]));
+        let start = if in_flat.is_some() {
+            in_flat
+        } else if opens && is_short && (!has_sum || text[whole.clone()].contains('(')) {
             Some(whole.start).filter(|_| !is_value || text[whole.clone()].split(' ').count() <= 6)
         } else {
             known_ending(facts, &whole, !opens)
@@ -189,7 +203,10 @@ fn known_ending(facts: &Facts, bytes: &Range<usize>, follows_label: bool) -> Opt
     for tag in tags_in(facts, bytes).rev().take(3) {
         let gap = &facts.text[tag.bytes.end.min(end)..end];
         let is_last = start.is_none();
-        if tag.any(&[Unknown, Company]) || gap.contains(|sign: char| sign.is_alphanumeric() || sign == ',') {
+        if tag.any(&[Unknown, Company])
+            || (tag.has(Bank) && !is_last)
+            || gap.contains(|sign: char| sign.is_alphanumeric() || sign == ',')
+        {
             break;
         }
         if follows_label && tag.bytes.start <= bytes.start {

@@ -18,7 +18,8 @@ pub(super) fn cut(text: &str, rows: &[Row], mentions: &[Mention]) -> Vec<Sentenc
         let mut addresses_reader = false;
         for bytes in sentence_ranges(text, cell.bytes.clone()) {
             let values = within(mentions, &bytes, |mention| &mention.bytes);
-            let tags = tags_between(text, &bytes, values);
+            let mut tags = tags_between(text, &bytes, values);
+            mark_order(text, &mut tags);
             let concepts = tags.iter().filter(|tag| tag.is_asserted()).map(|tag| tag.concepts).collect();
             addresses_reader |= tags.iter().any(|tag| tag.has(Machine));
             let form = form(&text[bytes.clone()], values, concepts);
@@ -76,6 +77,21 @@ fn mark_stance(text: &str, tags: &mut [Tag]) {
     }
 }
 
+/// A sentence that opens with "wire" or "send" tells its reader to pay.
+fn mark_order(text: &str, tags: &mut [Tag]) {
+    let is_order = |tag: &Tag| {
+        ["wire", "send", "remit", "pay", "fund", "transfer"]
+            .iter()
+            .any(|verb| text[tag.bytes.clone()].eq_ignore_ascii_case(verb))
+    };
+    if let [verb, object, ..] = tags
+        && is_order(verb)
+        && !object.any(&[Notice, Description, Date, Reference, Amount])
+    {
+        verb.concepts.add(Remit);
+    }
+}
+
 fn starts_word(text: &str) -> bool {
     text.split_whitespace().next().is_some_and(|word| !word.contains(char::is_numeric))
 }
@@ -108,7 +124,10 @@ pub(super) fn mark_sections(facts: &mut Facts, rows: &[Row]) {
         if envelope.iter().any(|rows| rows.contains(&sentence.row)) {
             sentence.section = Concepts::of(&[Envelope]);
         } else if alone && ((sentence.form == Form::Heading && !is_code) || text.ends_with(':')) {
-            (section, since) = (sentence.concepts, sentence.row);
+            // A sentence that names no event goes on with its heading's.
+            let goes_on = sentence.form == Form::Prose && super::context::topic(&sentence.tags).is_none();
+            (section, since) =
+                (if goes_on { section.with(sentence.concepts) } else { sentence.concepts }, sentence.row);
         }
     }
     for pair in &mut facts.pairs {

@@ -5,6 +5,7 @@ use std::ops::Range;
 use documents::Document;
 
 use crate::notice::vocabulary::{Concept, word_is};
+use crate::values::Scan;
 
 /// A line of prose at least this long was wrapped rather than ended.
 const WRAPPED_LINE_BYTES: usize = 50;
@@ -13,7 +14,7 @@ const LABEL_WORDS_MAX: usize = 6;
 const ALIGNED_POINTS: f32 = 4.0;
 
 pub(super) struct Sheet {
-    /// Byte for byte as long as the document's text. A tab ends each cell.
+    /// Byte for byte as long as the document's text. A tab ends each cell, and a line end each row.
     pub text: String,
     pub rows: Vec<Row>,
 }
@@ -49,7 +50,6 @@ impl Sheet {
             sheet.push(row, last_line_bytes, has_capitals);
             last_line_bytes = line_bytes;
         }
-        sheet.text = sheet.text.replace('\n', "\t");
         sheet
     }
 
@@ -122,7 +122,9 @@ impl Sheet {
         let wrapped = (last_line_bytes >= WRAPPED_LINE_BYTES && is_wording(first))
             || (in_column && first.split(' ').count() > 3 && first.contains(char::is_lowercase));
         let goes_on = dangles(first) || in_lower_case || (wrapped && !row.starts_paragraph);
-        if ended || !goes_on || row.cells.len() > 1 || is_label(second) {
+        let in_sentence =
+            goes_on && !ended && (!is_label(second) || (dangles(first) && second.starts_with(char::is_numeric)));
+        if row.cells.len() > 1 || !(in_sentence || parts_date(first, second)) {
             return self.rows.push(row);
         }
         self.fill(last.bytes.end..next.bytes.start, " ");
@@ -166,6 +168,10 @@ fn blank_json(text: &mut [u8]) {
                     b'r' => b' ',
                     other => other,
                 };
+            }
+            b'<' if in_string => {
+                let length = text[at..].iter().take(24).position(|&byte| byte == b'>').map_or(0, |end| end + 1);
+                text[at..at + length].fill(b'\n');
             }
             b'"' => (text[at], in_string) = (b' ', !in_string),
             b'{' | b'}' | b'[' | b']' | b',' if !in_string => text[at] = b'\n',
@@ -217,12 +223,20 @@ fn tick_box(text: &str, at: usize) -> Option<(Range<usize>, bool)> {
 
 /// The length of a leading `(a)`, `3.`, `iv)` or bullet.
 fn list_marker(line: &str) -> usize {
+    // A SWIFT message tags its fields as `:79:`.
+    if let Some((tag, _)) =
+        line.strip_prefix(':').and_then(|rest| rest.split_once(':')).filter(|(tag, _)| tag.len() <= 3)
+    {
+        return tag.len() + 2;
+    }
     let Some((word, rest)) = line.split_once([' ', '\t']) else { return 0 };
     let inner = word.trim_start_matches('(').strip_suffix(['.', ')']).unwrap_or("");
     let numbered = (1..=2).contains(&inner.len()) && inner.bytes().all(|byte| byte.is_ascii_digit());
     let lettered = (inner.len() == 1 && inner.bytes().all(|byte| byte.is_ascii_alphabetic()))
         || (!inner.is_empty() && inner.bytes().all(|byte| b"ivx".contains(&byte.to_ascii_lowercase())));
-    let marks = (numbered || lettered || matches!(word, "-" | "*" | "·" | "–")) && !rest.trim().is_empty();
+    // A form's first column may hold just the item's letter or number.
+    let is_column = word.len() == 1 && line[1..].starts_with('\t') && rest.starts_with(char::is_alphabetic);
+    let marks = (is_column || numbered || lettered || matches!(word, "-" | "*" | "·" | "–")) && !rest.trim().is_empty();
     if marks { word.len() } else { 0 }
 }
 
@@ -256,6 +270,23 @@ fn dangles(text: &str) -> bool {
     (open_word || last.ends_with([',', '-', '$'])) && is_wording(text)
 }
 
+/// Whether a line's end falls inside a date.
+fn parts_date(first: &str, second: &str) -> bool {
+    let before = &first[first.rmatch_indices(' ').nth(1).map_or(0, |(at, _)| at)..];
+    let after = &second[..second.match_indices(' ').nth(1).map_or(second.len(), |(at, _)| at)];
+    let spans = |text: String| {
+        Scan::new(&text).dates().iter().any(|date| {
+            date.bytes.start < before.len()
+                && before.len() < date.bytes.end
+                && text[date.bytes.clone()].matches(char::is_numeric).count() > 4
+        })
+    };
+    first.split(' ').nth(3).is_some()
+        && before.contains(char::is_numeric)
+        && after.contains(char::is_numeric)
+        && spans(format!("{before} {after}"))
+}
+
 fn is_label(text: &str) -> bool {
     text.split_once(':').is_some_and(|(label, rest)| {
         let is_time = label.ends_with(|last: char| last.is_ascii_digit()) && rest.starts_with(char::is_numeric);
@@ -265,9 +296,9 @@ fn is_label(text: &str) -> bool {
 }
 
 pub fn ends_in_abbreviation(text: &str) -> bool {
-    const SHORT: [&str; 24] = [
+    const SHORT: [&str; 32] = [
         "no", "mr", "ms", "mrs", "dr", "st", "acct", "ref", "amt", "approx", "jan", "feb", "mar", "apr", "jun", "jul",
-        "aug", "sep", "sept", "oct", "nov", "dec", "int", "eff",
+        "aug", "sep", "sept", "oct", "nov", "dec", "int", "eff", "val", "rs", "pvt", "pte", "dt", "bal", "prin", "pmt",
     ];
     let word = text.trim_end_matches('.').rsplit([' ', '(', '\t']).next().unwrap_or("");
     let initials =

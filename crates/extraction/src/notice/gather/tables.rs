@@ -54,6 +54,7 @@ const HEADS: &[Concept] = &[
     Number,
     Change,
     Next,
+    Aside,
 ];
 
 #[derive(Clone)]
@@ -74,6 +75,10 @@ impl Table {
         if row.cells.len() == self.columns.len() {
             return self.columns.get(index);
         }
+        // The heading over the rows' own labels is often blank.
+        if row.cells.len() == self.columns.len() + 1 && row.cells[0].right < self.columns[0].cell.left {
+            return self.columns.get(index.checked_sub(1)?);
+        }
         let overlap = |column: &Column| right.min(column.cell.right) - left.max(column.cell.left);
         let nearest = self.columns.iter().max_by(|one, other| overlap(one).total_cmp(&overlap(other)));
         nearest.filter(|column| overlap(column) > -30.0)
@@ -88,7 +93,13 @@ pub(super) fn find(facts: &Facts, rows: &[Row]) -> Vec<Table> {
     let (mut tables, mut at) = (Vec::new(), 0);
     while at < rows.len() {
         let stack = rows[at..].iter().take(STACK_MAX).take_while(|row| could_head(facts, row)).count();
-        let table = (1..=stack).rev().find_map(|height| table(facts, rows, at..at + height));
+        // A row with a label at its left, under headings with none, is the table's first and no heading.
+        let is_stacked = |height: &usize| {
+            *height == 1
+                || rows[at + 1].cells.len() != rows[at].cells.len() + 1
+                || !rows[at].cells.iter().any(|cell| concepts(&facts.text[cell.bytes.clone()]).any(&[Old, New]))
+        };
+        let table = (1..=stack).rev().filter(is_stacked).find_map(|height| table(facts, rows, at..at + height));
         at = table.as_ref().map_or(at + 1, |table| table.body.end);
         tables.extend(table);
     }
@@ -116,18 +127,24 @@ fn could_head(facts: &Facts, row: &Row) -> bool {
     let known = sentences.iter().filter(|sentence| !sentence.concepts.has(Unknown)).count();
     (2..=COLUMNS_MAX).contains(&row.cells.len())
         && (heads * 3 >= row.cells.len() * 2 || known == sentences.len() || (heads > 0 && row.cells.len() > 4))
-        && !has_values(facts, &span(row))
+        && row.cells.iter().all(|cell| !is_bare(facts, cell))
+        && facts
+            .mentions_in(&span(row))
+            .iter()
+            .all(|value| matches!(value.value, Value::DayCount(_) | Value::Months(_) | Value::Date(_)))
         && !facts.text[span(row)].contains(':')
         && sentences.iter().all(|sentence| sentence.form != Form::Prose)
 }
 
 fn table(facts: &Facts, rows: &[Row], heading_rows: Range<usize>) -> Option<Table> {
-    let first = rows.get(heading_rows.end).filter(|row| has_values(facts, &span(row)))?;
     let columns = stacked(facts, &rows[heading_rows.clone()]);
+    let has_stub = |row: &Row| row.cells.len() == columns.len() + 1 && row.cells[0].right < columns[0].cell.left;
+    let first = rows.get(heading_rows.end).filter(|row| has_values(facts, &span(row)) || has_stub(row))?;
     let is_body = |row: &&Row| {
         let labelled = row.cells.len() <= 2 && facts.text[row.cells[0].bytes.clone()].ends_with(':');
         let bare = row.cells.iter().any(|cell| is_bare(facts, cell));
-        has_values(facts, &span(row)) && !labelled && (bare || row.cells.len() >= columns.len())
+        let is_alike = row.cells.len() == first.cells.len() && row.cells.len() > columns.len().max(2);
+        is_alike || has_values(facts, &span(row)) && !labelled && (bare || row.cells.len() >= columns.len())
     };
     // Two cells over two may as well be a form's label and its value.
     let is_form = columns.len() == 2

@@ -50,7 +50,12 @@ fn name<'a>(node: Node<'a, '_>) -> &'a str {
 
 fn context(node: Node) -> Concepts {
     let ancestors = node.ancestors().skip(1).take(6).filter(|ancestor| ancestor.parent_element().is_some());
-    ancestors.map(|ancestor| concepts(name(ancestor))).collect()
+    ancestors.map(meaning).collect()
+}
+
+/// FpML's "current" is the state that the notice brings about.
+fn meaning(node: Node) -> Concepts {
+    concepts(name(node).strip_prefix("current").unwrap_or(name(node)))
 }
 
 fn in_contract(node: Node) -> bool {
@@ -88,12 +93,12 @@ fn push_title(facts: &mut Facts, node: Node, row: usize) {
 }
 
 fn push_leaf(facts: &mut Facts, node: Node, row: usize, is_fpml: bool, has_event_date: bool) {
-    let mut label = concepts(name(node));
-    let parent = node.parent_element().filter(|parent| parent.parent_element().is_some());
+    let mut label = meaning(node);
     // `<amount>` and `<description>` say what they are only with their parent's name.
-    if label.only(&[Amount, Date, Description, Name, Number, Share, Unknown]) {
-        let outer = parent.map(|parent| concepts(name(parent))).unwrap_or_default();
-        label = if outer.is_meaningful() { label.without(&[Description]).with(outer) } else { label };
+    for outer in node.ancestors().skip(1).take(2).filter(|outer| outer.parent_element().is_some()).map(meaning) {
+        if label.only(&[Amount, Date, Description, Name, Number, Share, Unknown]) && outer.is_meaningful() {
+            label = label.without(&[Description]).with(outer);
+        }
     }
     if name(node).to_lowercase().ends_with("eventtype") {
         label = Concepts::of(&[Description]);
@@ -113,9 +118,13 @@ fn push_leaf(facts: &mut Facts, node: Node, row: usize, is_fpml: bool, has_event
         let bytes = pair.bytes.start + mention.bytes.start..pair.bytes.start + mention.bytes.end;
         let mut mention = Mention { bytes, row, sentence: facts.sentences.len() - 1, section: pair.section, ..mention };
         mention.mark(label);
+        // A position is a balance, whatever its parts are called.
+        if pair.section.has(Balance) {
+            mention.mark(Concepts::of(&[Balance]));
+        }
         mention.label_bytes = pair.label_bytes.clone();
         (mention.topic, mention.wide_topic) = (event_in(label).or(event_in(pair.section)), event_in(pair.section));
-        type_figure(&mut mention, &facts.text, false);
+        type_figure(&mut mention, &facts.text, true, false);
         complete(&mut mention, node, is_fpml && !pair.value.contains('%'));
         facts.mentions.push(mention);
     }
