@@ -5,6 +5,23 @@ use models::{StaticVectors, Vector};
 
 use crate::words::{Concordance, StemId, Zone, is_filler};
 
+/// Words that any clause might hold. What they have in common says nothing of a clause's subject.
+const BOILERPLATE: &str = "borrower lender agent agreement section respect pursuant applicable provided accordance \
+    required subject including thereof hereunder other person party date time amount made case extent following";
+
+/// Takes out of a vector what all clauses share, which otherwise makes every two look alike.
+pub(crate) struct Background(Vector);
+
+impl Background {
+    pub fn new(statics: &StaticVectors) -> Self {
+        Self(statics.embed(BOILERPLATE))
+    }
+
+    pub fn removed_from(&self, vector: &Vector) -> Vector {
+        Vector::weighted([(vector, 1.0), (&self.0, -vector.dot(&self.0))])
+    }
+}
+
 pub(crate) struct Meanings<'e> {
     pub statics: &'e StaticVectors,
     /// One for each stem; `None` for a filler or a figure.
@@ -18,11 +35,12 @@ impl<'e> Meanings<'e> {
         let telling = |word: &str| !is_filler(word) && word.starts_with(char::is_alphabetic);
         let words: Vec<_> = concordance.vocabulary().map(|word| telling(word).then(|| statics.embed(word))).collect();
         let rarities: Vec<f32> = (0..words.len()).map(|id| concordance.rarity(Some(id as StemId))).collect();
+        let background = Background::new(statics);
         let average = |mut stems: Vec<StemId>| {
             stems.sort_unstable();
-            Vector::weighted(stems.into_iter().dedup_with_count().filter_map(|(count, id)| {
-                Some((words[id as usize].as_ref()?, rarities[id as usize] * (count as f32).sqrt()))
-            }))
+            background.removed_from(&Vector::weighted(stems.into_iter().dedup_with_count().filter_map(
+                |(count, id)| Some((words[id as usize].as_ref()?, rarities[id as usize] * (count as f32).sqrt())),
+            )))
         };
         let (mut passages, mut headings) = (Vec::new(), Vec::new());
         for places in concordance.places().chunk_by(|a, b| a.passage == b.passage) {
@@ -31,7 +49,7 @@ impl<'e> Meanings<'e> {
                 places.flat_map(|place| concordance.stems_in(*place)).copied().collect()
             };
             passages.push(average(stems(&[Zone::Text, Zone::Heading, Zone::HeadingAbove])));
-            headings.push(average(stems(&[Zone::Heading])));
+            headings.push(average(stems(&[Zone::Heading, Zone::FullHeading])));
         }
         Self { statics, words, passages, headings }
     }

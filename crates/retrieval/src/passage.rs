@@ -16,6 +16,9 @@ const INTRODUCTION_BYTES_MAX: usize = 250;
 pub struct Passage {
     pub clause: Clause,
     pub region: Region,
+    /// For a sub-clause with a heading, its section's heading and then its own: `Prepayments Optional`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) full_heading: Option<String>,
     /// The headings above the clause's own, nearest first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) above: Vec<String>,
@@ -25,6 +28,9 @@ pub struct Passage {
     /// The terms that it defines in passing.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) names: Vec<String>,
+    /// An entry in a list of definitions, in the body or in a schedule.
+    #[serde(default)]
+    pub(crate) defines: bool,
     /// A later part of a clause too long to keep whole.
     #[serde(default)]
     pub(crate) continues: bool,
@@ -36,13 +42,14 @@ impl Passage {
         let listed = [(Zone::HeadingAbove, &self.above), (Zone::HeadingBelow, &self.below), (Zone::Name, &self.names)];
         let listed = listed.into_iter().flat_map(|(zone, texts)| texts.iter().map(move |text| (zone, text.as_str())));
         let own = self.clause.heading.split(ALIAS_SEPARATOR).map(|heading| (Zone::Heading, heading));
-        listed.chain(own).chain([(Zone::Text, self.clause.text.as_str())])
+        let full = self.full_heading.iter().map(|heading| (Zone::FullHeading, heading.as_str()));
+        listed.chain(full).chain(own).chain([(Zone::Text, self.clause.text.as_str())])
     }
 
     /// A bare heading, or a definition that only points elsewhere.
     pub(crate) fn is_stub(&self) -> bool {
         let Clause { text, heading, .. } = &self.clause;
-        if self.region == Region::Definitions { only_points_elsewhere(text) } else { text.len() < heading.len() + 30 }
+        if self.defines { only_points_elsewhere(text) } else { text.len() < heading.len() + 30 }
     }
 
     /// Cuts an agreement into passages, in order.
@@ -116,9 +123,13 @@ impl<'o> Cutter<'o> {
             return;
         }
         let nodes = self.outline.nodes();
-        let headings =
-            self.outline.lineage(node).map(|node| node.heading.clone()).filter(|heading| !heading.is_empty());
-        let above: Vec<String> = headings.skip(1).collect();
+        let headed: Vec<&Node> = self.outline.lineage(node).filter(|node| !node.heading.is_empty()).collect();
+        let above: Vec<String> = headed.iter().skip(1).map(|node| node.heading.clone()).collect();
+        let full_heading = match headed[..] {
+            [own, section, ..] if own.kind == Kind::Item => Some(format!("{} {}", section.heading, own.heading)),
+            _ => None,
+        };
+        let defines = self.outline.lineage(node).any(|node| node.kind == Kind::Definition);
         for piece in self.outline.pieces(bytes) {
             let first_within = nodes.partition_point(|other| other.bytes.start < piece.start.max(node.bytes.start + 1));
             let within = nodes[first_within..].iter().take_while(|other| other.bytes.start < piece.end);
@@ -137,6 +148,8 @@ impl<'o> Cutter<'o> {
                 self.passages.push(Passage {
                     clause,
                     region: node.region,
+                    full_heading: full_heading.clone(),
+                    defines,
                     above: above.clone(),
                     below,
                     names,

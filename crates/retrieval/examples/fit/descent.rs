@@ -11,7 +11,7 @@ const PULL: f32 = 1.0;
 const STEPS: usize = 50;
 const MOMENTUM: f32 = 0.8;
 /// Passages that the prior ranks below these hardly move the loss.
-const RIVALS: usize = 12;
+const RIVALS: usize = 20;
 
 /// A case cut down to its answers and their closest rivals.
 pub struct Shortlist<'c> {

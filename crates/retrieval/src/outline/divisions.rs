@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use itertools::Itertools;
+
 use super::sections::{self, Candidate};
 use super::tokens::{Token, follows_break, join, roman};
 use super::{Kind, Mark, Region, headings};
@@ -26,7 +28,9 @@ pub(super) fn divisions(tokens: &[Token]) -> Vec<Division> {
     let listings = listings(tokens);
     let candidates = unlisted(sections::candidates(tokens), &listings);
     let endings = endings(tokens);
-    let boundaries: Vec<usize> = endings.iter().map(|ending| ending.0).collect();
+    // A title repeated on each page is one boundary.
+    let distinct = endings.iter().dedup_by(|a, b| label(a) == label(b));
+    let boundaries: Vec<(usize, Region)> = distinct.map(|ending| (ending.0, ending.1)).collect();
 
     let mut body = sections::numbering(&candidates, 0..tokens.len(), &boundaries);
     let extent = body.first().zip(body.last()).map(|(first, last)| first.at..last.at);
@@ -126,15 +130,18 @@ fn endings(tokens: &[Token]) -> Vec<Start> {
 /// Leaves out a title repeated on each page, and the signature block of a form, which belongs to its exhibit.
 fn back_matter(tokens: &[Token], endings: impl Iterator<Item = Start>) -> Vec<Start> {
     let mut starts: Vec<Start> = Vec::new();
-    for (at, region, title) in endings {
-        let label = |title: &Option<Mark>| title.as_ref().map(|title| title.label.clone());
-        let repeated = starts.last().is_some_and(|last| label(&last.2) == label(&title));
+    for ending @ (at, region, _) in endings {
+        let repeated = starts.last().is_some_and(|last| label(last) == label(&ending));
         let signs_a_form = region == Region::Signatures && !starts.is_empty() && !tokens[at].text.starts_with("SIGNAT");
         if !repeated && !signs_a_form {
-            starts.push((at, region, title));
+            starts.push(ending);
         }
     }
     starts
+}
+
+fn label(start: &Start) -> Option<&str> {
+    start.2.as_ref().map(|title| title.label.as_str())
 }
 
 fn opens_signatures(tokens: &[Token]) -> bool {
@@ -152,7 +159,7 @@ fn opens_signatures(tokens: &[Token]) -> bool {
 fn attachment_title(tokens: &[Token], at: usize) -> Option<Mark> {
     let [keyword, name, rest @ ..] = &tokens[at..] else { return None };
     if !keyword.text.starts_with(char::is_uppercase)
-        || !keyword.is_one_of(&["schedule", "exhibit", "annex", "appendix", "annexure"])
+        || !keyword.is_one_of(&["schedule", "schedules", "exhibit", "annex", "appendix", "annexure"])
     {
         return None;
     }

@@ -21,31 +21,55 @@ pub(super) fn is_title(words: &[Token]) -> bool {
 }
 
 /// The heading that opens `tokens`, if it is set off by a full stop, its type, or a line or cell of its own.
-pub(super) fn run_in<'t, 'd>(tokens: &'t [Token<'d>]) -> Option<&'t [Token<'d>]> {
+fn run_in<'t, 'd>(tokens: &'t [Token<'d>]) -> Option<&'t [Token<'d>]> {
     let first = tokens.first().filter(|first| first.is_capitalised() && !first.text.starts_with(['“', '"', '(']))?;
     let length = (1..=HEADING_WORDS_MAX.min(tokens.len())).find(|&length| {
-        let last = &tokens[length - 1];
         let Some(next) = tokens.get(length) else { return true };
-        let stop = last.text.ends_with(['.', ':']) && !last.bare().contains('.') && !next.is_lowercase();
         let type_changes = first.emphasised && !next.emphasised && !next.is_lowercase() && next.text != ",";
-        stop || type_changes || next.starts_paragraph || next.text == "(a)"
+        stops(&tokens[length - 1], next) || type_changes || next.starts_paragraph || next.text == "(a)"
     })?;
     let words = &tokens[..length];
-    let last = &words[length - 1];
-    let unfinished = last.text.ends_with([';', ',']) || (last.is_lowercase() && matches!(last.text, "and" | "or"));
+    let unfinished = is_unfinished(words);
     let emphasised = words.iter().all(|word| word.emphasised) && !words.iter().any(Token::is_operative);
     (!unfinished && (emphasised || is_title(words))).then_some(words)
 }
 
+fn stops(last: &Token, next: &Token) -> bool {
+    last.text.ends_with(['.', ':']) && !last.bare().contains('.') && !next.is_lowercase()
+}
+
+fn is_unfinished(words: &[Token]) -> bool {
+    const LEADING_ON: &[&str] = &["and", "or", "of", "to", "the", "each", "if", "no", "any", "this", "upon", "in"];
+    words.last().is_none_or(|last| last.text.ends_with([';', ',']) || last.is_one_of(LEADING_ON))
+}
+
+/// The heading after a clause's label, which conversion may have broken after its first word.
+pub(super) fn after_label<'t, 'd>(tokens: &'t [Token<'d>]) -> Option<&'t [Token<'d>]> {
+    let rejoined = || {
+        let [first, second, ..] = tokens else { return None };
+        let length = 2 + tokens[1..].windows(2).take(CAPTION_WORDS_MAX).position(|pair| stops(&pair[0], &pair[1]))?;
+        let (words, rest) = (&tokens[..length], &tokens[1..length]);
+        let one_line = !rest[1..].iter().any(|word| word.starts_line);
+        let plain =
+            rest.iter().all(|word| !word.text.starts_with('(') && !word.text.contains(|c: char| c.is_ascii_digit()));
+        let broken = second.starts_line && !first.ends_sentence() && first.text.contains(char::is_lowercase);
+        (broken && one_line && plain && is_title(words)).then_some(words)
+    };
+    rejoined().or_else(|| run_in(tokens))
+}
+
 /// The heading after a section's number, which English drafting puts on its own line in sentence case.
 pub(super) fn of_section<'t, 'd>(tokens: &'t [Token<'d>]) -> Option<&'t [Token<'d>]> {
-    run_in(tokens).or_else(|| {
-        let length = 1 + tokens.iter().skip(1).take(CAPTION_WORDS_MAX + 2).position(|next| next.starts_line)?;
-        let (words, next) = (&tokens[..length], &tokens[length]);
-        let is_sentence = words.iter().any(Token::is_operative) || words[length - 1].text.ends_with([',', ';', ':']);
-        let stands_alone = next.starts_paragraph || (length < 8 && !next.is_lowercase());
-        (words[0].is_capitalised() && stands_alone && !is_sentence).then_some(words)
-    })
+    after_label(tokens).or_else(|| on_own_line(tokens))
+}
+
+fn on_own_line<'t, 'd>(tokens: &'t [Token<'d>]) -> Option<&'t [Token<'d>]> {
+    let length = 1 + tokens.iter().skip(1).take(CAPTION_WORDS_MAX + 2).position(|next| next.starts_line)?;
+    let (words, next) = (&tokens[..length], &tokens[length]);
+    let is_sentence =
+        words.iter().any(Token::is_operative) || words[length - 1].text.ends_with(':') || is_unfinished(words);
+    let stands_alone = next.starts_paragraph || (length < 8 && !next.is_lowercase());
+    (words[0].is_capitalised() && stands_alone && !is_sentence).then_some(words)
 }
 
 /// Headings with no number, as in a bank's form or a copy that has lost its numbering.
@@ -54,9 +78,8 @@ pub(super) fn captions(tokens: &[Token]) -> Vec<Mark> {
     let mut free_from = 0;
     for (at, _) in tokens.iter().enumerate().filter(|(_, token)| token.starts_paragraph) {
         let rest = &tokens[at..];
-        let on_own_line =
-            || of_section(rest).filter(|words| !follows_break(rest, words.len()) && follows_break(tokens, at));
-        let Some(words) = side_heading(rest).or_else(|| run_in(rest)).or_else(on_own_line) else { continue };
+        let alone = || on_own_line(rest).filter(|words| !follows_break(rest, words.len()) && follows_break(tokens, at));
+        let Some(words) = side_heading(rest).or_else(|| run_in(rest)).or_else(alone) else { continue };
         let has_figures = words.iter().any(|word| word.text.contains(|c: char| c.is_ascii_digit()));
         if at >= free_from && words.len() <= CAPTION_WORDS_MAX && words[0].bare().len() > 1 && !has_figures {
             free_from = at + words.len();

@@ -49,7 +49,7 @@ pub(super) fn items(tokens: &[Token], within: Range<usize>) -> Vec<Mark> {
         let Some((depth, list)) = place(&open, &readings, tokens, at) else { continue };
         open.truncate(depth);
         open.push(list);
-        let heading = headings::run_in(&tokens[at + 1..]).filter(|words| at + 1 + words.len() < tokens.len());
+        let heading = headings::after_label(&tokens[at + 1..]).filter(|words| at + 1 + words.len() < tokens.len());
         let heading = heading.unwrap_or_default();
         let label = format!("({})", tokens[at].bare());
         marks.push(Mark {

@@ -4,14 +4,15 @@
 use std::ops::Range;
 
 use super::tokens::{Token, follows_break, join, roman};
-use super::{Kind, Mark, headings};
+use super::{Kind, Mark, Region, headings};
 
 /// How many false candidates may lie between two real ones. Bounding it keeps the search linear.
 const LOOK_BACK: usize = 120;
 const COST_PER_MISSING_NUMBER: f32 = 1.5;
 const GAP_COST_MAX: f32 = 9.0;
-/// Numbering seldom runs on past the signatures or into a schedule.
-const BOUNDARY_COST: f32 = 10.0;
+/// Numbering seldom runs on into a schedule, and hardly ever past the signatures.
+const ATTACHMENT_COST: f32 = 10.0;
+const SIGNATURES_COST: f32 = 50.0;
 
 const KEYWORDS: &[&str] = &["section", "article", "clause", "sec"];
 const CITING_WORDS: &[&str] =
@@ -110,11 +111,17 @@ fn gap_cost(previous: Key, next: Key) -> Option<f32> {
 }
 
 /// The likeliest numbering among the tokens `within`. `boundaries` are where signatures and attachments start.
-pub(super) fn numbering(candidates: &[Candidate], within: Range<usize>, boundaries: &[usize]) -> Vec<Mark> {
+pub(super) fn numbering(candidates: &[Candidate], within: Range<usize>, boundaries: &[(usize, Region)]) -> Vec<Mark> {
     let index_of = |token: usize| candidates.partition_point(|candidate| candidate.mark.at < token);
     let candidates = &candidates[index_of(within.start)..index_of(within.end)];
-    let divisions: Vec<usize> =
-        candidates.iter().map(|candidate| boundaries.partition_point(|at| *at <= candidate.mark.at)).collect();
+    let (mut ahead, mut toll) = (boundaries.iter().peekable(), 0.0);
+    let toll_to = |candidate: &Candidate| {
+        while let Some((_, region)) = ahead.next_if(|(at, _)| *at <= candidate.mark.at) {
+            toll += if *region == Region::Signatures { SIGNATURES_COST } else { ATTACHMENT_COST };
+        }
+        toll
+    };
+    let tolls: Vec<f32> = candidates.iter().map(toll_to).collect();
 
     // For each candidate, the score of the best run that ends there, and the candidate before it.
     let mut runs: Vec<(f32, Option<usize>)> = Vec::with_capacity(candidates.len());
@@ -122,8 +129,7 @@ pub(super) fn numbering(candidates: &[Candidate], within: Range<usize>, boundari
         let mut best = (-gap_cost(Key::default(), candidate.key).unwrap_or(GAP_COST_MAX), None);
         for before in index.saturating_sub(LOOK_BACK)..index {
             let Some(gap) = gap_cost(candidates[before].key, candidate.key) else { continue };
-            let crossing = if divisions[before] == divisions[index] { 0.0 } else { BOUNDARY_COST };
-            let score = runs[before].0 - gap - crossing;
+            let score = runs[before].0 - gap - (tolls[index] - tolls[before]);
             if score > best.0 {
                 best = (score, Some(before));
             }

@@ -47,7 +47,10 @@ impl Token<'_> {
 
     /// A verb that only running text has, never a heading or a contents page.
     pub fn is_operative(&self) -> bool {
-        matches!(self.text, "shall" | "will" | "means" | "may" | "must" | "is" | "are" | "has" | "agrees" | "hereby")
+        matches!(
+            self.text.trim_end_matches([':', ',']),
+            "shall" | "will" | "means" | "may" | "must" | "is" | "are" | "has" | "agrees" | "hereby"
+        )
     }
 }
 

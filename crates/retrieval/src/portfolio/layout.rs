@@ -13,7 +13,7 @@ use crate::words::Zone;
 use crate::{AgreementIndex, Passage};
 
 /// Raise it when the fields, the stems or the vectors change, and every index rebuilds.
-pub(super) const VERSION: u32 = 1;
+pub(super) const VERSION: u32 = 2;
 const HEADING_REPEATS: usize = 3;
 
 pub(super) struct Layout {

@@ -16,6 +16,7 @@ use self::folder::Folder;
 use self::layout::Layout;
 use self::sketch::Sketch;
 use crate::index::{best, is_searchable};
+use crate::meaning::Background;
 use crate::ranking::{ModeWeights, expanded_stems, plain_vector};
 use crate::{AgreementIndex, Error, Hit, Mode, Passage, Result, Signal};
 
@@ -77,8 +78,7 @@ impl<'e> Portfolio<'e> {
         }
         let limit = limit.min(HITS_MAX);
         let stems = if mode.is_lexical() { expanded_stems(query) } else { Vec::new() };
-        let sketch =
-            if mode.is_dense() { Some(Sketch::of(&plain_vector(query, self.encoder.statics()?))) } else { None };
+        let sketch = mode.is_dense().then(|| self.sketch(query)).transpose()?;
         let shortlist =
             self.folder.read(|index| self.shortlist(&searcher(index)?, &stems, sketch, limit.max(SHORTLIST)))?;
 
@@ -93,6 +93,11 @@ impl<'e> Portfolio<'e> {
             hit: index.hit(passage, &signals, weights),
         };
         Ok(best(&signals.scores(weights)).take(limit).map(hit).collect())
+    }
+
+    fn sketch(&self, query: &str) -> Result<Sketch> {
+        let statics = self.encoder.statics()?;
+        Ok(Sketch::of(&Background::new(statics).removed_from(&plain_vector(query, statics))))
     }
 
     /// Passages, each with its agreement's id and its BM25 score.

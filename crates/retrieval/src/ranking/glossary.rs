@@ -8,8 +8,9 @@ use itertools::Itertools;
 use models::{StaticVectors, Vector};
 use serde::Deserialize;
 
+use super::rewording::Rewording;
 use super::signals::{in_headings, in_text};
-use crate::words::{Concordance, Pattern, Stemmer, Zone, is_filler, words};
+use crate::words::{Concordance, Pattern, Stemmer, is_filler, words};
 
 const FILES: [&str; 4] = [
     include_str!("../../data/glossary/lending.toml"),
@@ -29,6 +30,15 @@ const CUE_SIMILARITY: f32 = 0.2;
 const COMMON_WORDS: &[&str] = &[
     "agent",
     "agreement",
+    "allowed",
+    "ask",
+    "count",
+    "give",
+    "go",
+    "make",
+    "owe",
+    "put",
+    "take",
     "amount",
     "bank",
     "banks",
@@ -93,15 +103,15 @@ impl Glossary {
     }
 
     /// The subjects whose words a question uses, each with a weight of at most 1.
-    pub fn named_in(&self, question: &str) -> Vec<(&Subject, f32)> {
+    pub fn named_in(&self, question: &Rewording) -> Vec<(&Subject, f32)> {
         self.foremost(self.strengths(question).into_iter())
     }
 
     /// The subjects that a question is likeliest to be about, by its meaning and its words together.
-    pub fn meant_by(&self, question: &str, statics: &StaticVectors) -> Vec<(&Subject, f32)> {
+    pub fn meant_by(&self, question: &Rewording, statics: &StaticVectors) -> Vec<(&Subject, f32)> {
         let embed = |subject: &Subject| subject.phrasings.iter().map(|text| plain_vector(text, statics)).collect();
         let vectors = self.vectors.get_or_init(|| self.subjects.iter().map(embed).collect());
-        let asked = plain_vector(question, statics);
+        let asked = plain_vector(&question.own, statics);
         let fit = |(phrasings, strength): (&Vec<Vector>, f32)| {
             let nearest = phrasings.iter().map(|phrasing| phrasing.dot(&asked)).fold(0.0, f32::max);
             let typical = Vector::weighted(phrasings.iter().map(|phrasing| (phrasing, 1.0))).dot(&asked);
@@ -112,9 +122,9 @@ impl Glossary {
         self.foremost(fits.iter().map(|fit| best.min(1.0).powi(2) * ((fit - best) / SIMILARITY_SCALE).exp()))
     }
 
-    fn strengths(&self, question: &str) -> Vec<f32> {
-        let question = Concordance::new([(0, Zone::Text, question.replace('.', " ").as_str())]);
-        let strengths: Vec<f32> = self.subjects.iter().map(|subject| subject.strength_in(&question)).collect();
+    fn strengths(&self, question: &Rewording) -> Vec<f32> {
+        let strengths: Vec<f32> =
+            self.subjects.iter().map(|subject| subject.strength_in(&question.concordance)).collect();
         let strongest = strengths.iter().copied().fold(1.5, f32::max);
         strengths.into_iter().map(|strength| strength / strongest).collect()
     }
@@ -138,9 +148,10 @@ pub(crate) fn plain_vector(text: &str, statics: &StaticVectors) -> Vector {
 /// A question's stems, and at less weight those that recur in the legal terms for its foremost subject.
 pub(crate) fn expanded_stems(question: &str) -> Vec<(String, f32)> {
     let mut stemmer = Stemmer::default();
-    let lowercase = question.to_lowercase();
+    let question = Rewording::of(question);
+    let lowercase = question.own.to_lowercase();
     let own = words(&lowercase).filter(|word| !is_filler(word)).map(|word| (stemmer.stem(word).to_owned(), 1.0));
-    let subjects = Glossary::shipped().named_in(question);
+    let subjects = Glossary::shipped().named_in(&question);
     let (terms, weight) =
         subjects.first().map_or((Vec::new(), 0.0), |(subject, weight)| (subject.legal_terms().collect(), *weight));
     let counts = terms.into_iter().flatten().filter(|stem| !is_filler(stem)).counts();
@@ -152,7 +163,7 @@ pub(crate) fn expanded_stems(question: &str) -> Vec<(String, f32)> {
 }
 
 /// How much a word in lower case says about which subject is meant.
-fn telling(word: &str) -> f32 {
+pub(super) fn telling(word: &str) -> f32 {
     match word {
         _ if is_filler(word) => 0.0,
         _ if COMMON_WORDS.contains(&word) => 0.4,
@@ -189,9 +200,9 @@ impl Subject {
     pub(super) fn wording(&self, concordance: &Concordance) -> Vec<f32> {
         let mut shares = vec![0.0; concordance.passage_count()];
         for pattern in &self.worded {
-            let passages = in_text(concordance, &pattern.matches(concordance));
-            let share = (passages.len().max(1) as f32).powf(-0.25) / self.worded.len() as f32;
-            passages.into_iter().for_each(|passage| shares[passage] += share);
+            let places = in_text(concordance, &pattern.matches(concordance));
+            let share = (places.len().max(1) as f32).powf(-0.25) / self.worded.len() as f32;
+            places.into_iter().for_each(|place| shares[place.passage] += share);
         }
         shares
     }
@@ -212,7 +223,7 @@ mod tests {
         let mut unnamed = Vec::new();
         for subject in &glossary.subjects {
             for example in &subject.phrasings[1..] {
-                let named = glossary.named_in(example);
+                let named = glossary.named_in(&Rewording::of(example));
                 if !named.iter().any(|(other, weight)| std::ptr::eq(*other, subject) && *weight >= 0.6 * named[0].1) {
                     unnamed.push(format!("{example} -> {:?}", named.first().map(|(other, _)| &other.phrasings[0])));
                 }

@@ -1,7 +1,9 @@
 //! A passage's score is a weighted sum of signals, so that every hit can say why it ranked.
 
 mod glossary;
+mod intent;
 mod question;
+mod rewording;
 mod signals;
 mod topic;
 mod weights;

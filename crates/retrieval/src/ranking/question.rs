@@ -1,69 +1,23 @@
 //! Signals for a question in a user's own words.
 
-use std::iter::once;
-
-use itertools::Itertools;
 use models::{StaticVectors, Vector};
 
+use super::glossary::{Subject, telling};
+use super::intent::{Intent, cited_sections, section_of};
+use super::rewording::Rewording;
 use super::signals::{heading_weight, raise};
 use super::{Glossary, Signal, Signals};
 use crate::meaning::{Meanings, similarities};
 use crate::words::{Concordance, Place, StemId, Stemmer, Zone, is_filler, words};
-use crate::{AgreementIndex, Passage, Region};
+use crate::{AgreementIndex, Passage};
 
 /// Words this close are probably in one statement.
 const TOGETHER_WORDS: u32 = 40;
 /// Unrelated words reach about this similarity by chance.
 const CHANCE_SIMILARITY: f32 = 0.4;
-
-/// What a question's wording asks for, and the words of a passage that supplies it.
-const FIGURES: &[(&[&str], &[&str])] = &[
-    (
-        &[
-            "how long",
-            "how soon",
-            "how quickly",
-            "how many days",
-            "how many business",
-            "by when",
-            "deadline",
-            "how far",
-            "notice",
-            "when ",
-        ],
-        &[" days", " months", "business day"],
-    ),
-    (&["what time", "cut-off", "cutoff", "time of day"], &["a.m", "p.m", "noon"]),
-    (
-        &[
-            "how much",
-            "how big",
-            "how large",
-            "minimum",
-            "maximum",
-            "limit",
-            "cap ",
-            "threshold",
-            "size",
-            "smallest",
-            "largest",
-        ],
-        &[",000", "million", "%", "per cent", " to 1", ":1"],
-    ),
-    (&["percent", "what rate", "share of", "majority", "extra interest"], &["%", "per cent", "percent"]),
-];
-const ASKING_FOR_A_MEANING: &[&str] = &[
-    "mean",
-    "defin",
-    "counts as",
-    "count as",
-    "what is the",
-    "what is a",
-    "who are",
-    "qualif",
-    "calculated",
-    "determined",
-];
+const ADDED_WORD_WEIGHT: f32 = 0.7;
+/// A question this short that names a term wants its definition.
+const BARE_TERM_WORDS_MAX: usize = 4;
 
 struct Word {
     text: String,
@@ -71,25 +25,43 @@ struct Word {
     id: Option<StemId>,
     /// Rarity in the agreement; 0 for a filler or a repeat.
     weight: f32,
+    capitalised: bool,
+}
+
+/// A word of the agreement that matches one of the question's keywords.
+#[derive(Clone, Copy)]
+struct Occurrence {
+    position: u32,
+    keyword: usize,
+    closeness: f32,
 }
 
 pub(crate) struct Question<'q> {
     text: &'q str,
     words: Vec<Word>,
+    /// The legal words for its everyday ones, which only the lexical side uses.
+    added: Vec<Word>,
+    rewording: Rewording,
     concordance: &'q Concordance,
 }
 
 impl<'q> Question<'q> {
     pub fn new(text: &'q str, concordance: &'q Concordance) -> Self {
+        let rewording = Rewording::of(text);
         let mut stemmer = Stemmer::default();
         let mut seen: Vec<Word> = Vec::new();
-        for word in words(text) {
+        for word in words(&rewording.own).chain(words(&rewording.added)) {
             let (text, stem) = (word.to_lowercase(), stemmer.stem(word).to_owned());
             let id = concordance.id(&stem);
-            let idle = is_filler(&text) || seen.iter().any(|earlier| earlier.stem == stem);
-            seen.push(Word { weight: if idle { 0.0 } else { concordance.rarity(id) }, text, stem, id });
+            let capitalised = word.starts_with(char::is_uppercase) && !is_filler(&text);
+            let repeated = seen.iter().any(|earlier| earlier.stem == stem);
+            // Everyday words such as "money" are rare in an agreement without saying much.
+            let worth = if capitalised { 1.0 } else { telling(&text) };
+            let weight = if repeated { 0.0 } else { worth * concordance.rarity(id) };
+            seen.push(Word { weight, text, stem, id, capitalised });
         }
-        Self { text, words: seen, concordance }
+        let added = seen.split_off(words(&rewording.own).count());
+        Self { text, words: seen, added, rewording, concordance }
     }
 
     fn keywords(&self) -> impl Iterator<Item = &Word> {
@@ -104,93 +76,132 @@ impl<'q> Question<'q> {
     pub fn signals(&self, index: &AgreementIndex) -> Signals {
         let mut signals = Signals::of_structure(index.passages());
         if index.mode.is_lexical() {
-            self.add_word_signals(&mut signals);
-            self.add_heading_signals(index.passages(), &mut signals);
+            let intent = Intent::of(&self.rewording.concordance, self.concordance);
+            self.add_word_signals(&intent, &mut signals);
+            self.add_phrase_signals(&mut signals);
+            self.add_heading_signals(index.passages(), &intent, &mut signals);
             self.add_glossary_signals(&mut signals);
-            signals.set(Signal::Figure, self.figures(index.passages()));
-            signals.set(Signal::Cited, self.citations(index.passages()));
+            let cited = cited_sections(self.text);
+            let is_cited = |passage: &Passage| f32::from(cited.contains(&section_of(&passage.clause.number)));
+            signals.set(Signal::Cited, index.passages().iter().map(is_cited).collect());
         }
         if let Some(meanings) = &index.meanings {
             let vector = self.vector(meanings.statics);
             signals.set(Signal::Meaning, similarities(&meanings.passages, &vector));
             signals.set(Signal::HeadingMeaning, similarities(&meanings.headings, &vector));
-            signals.set(Signal::NearWords, self.near_words(meanings));
+            signals.set(Signal::NearWords, self.best_windows(&self.near_occurrences(meanings)));
             if index.mode.is_lexical() {
-                signals.set(Signal::NearSubject, self.near_subjects(meanings.statics));
+                self.add_subject_signals(meanings, &mut signals);
             }
         }
         signals
     }
 
-    fn add_word_signals(&self, signals: &mut Signals) {
-        let stems = self.keywords().map(|word| (std::slice::from_ref(&word.stem), 1.0));
+    fn add_word_signals(&self, intent: &Intent, signals: &mut Signals) {
+        let own = self.keywords().map(|word| (word, 1.0));
+        let added = self.added.iter().filter(|word| word.weight > 0.0).map(|word| (word, ADDED_WORD_WEIGHT));
+        let stems = own.chain(added).map(|(word, weight)| (std::slice::from_ref(&word.stem), weight * word.weight / self.concordance.rarity(word.id)));
         signals.set_scaled(Signal::Words, self.concordance.bm25(stems));
 
-        let pairs = self.words.iter().tuple_windows().filter(|(a, b)| !is_filler(&a.text) && !is_filler(&b.text));
-        let pairs: Vec<[String; 2]> = pairs.map(|(a, b)| [a.stem.clone(), b.stem.clone()]).collect();
-        let phrases = self.concordance.bm25(pairs.iter().map(|pair| (pair.as_slice(), 1.0)));
-        let rarest = self.concordance.rarity(None);
-        signals.set(Signal::Phrases, phrases.into_iter().map(|score| (score / rarest).tanh()).collect());
+        let mut occurrences = self.occurrences(|word| word.id.map(|id| (id, 1.0)));
+        signals.matched.extend(occurrences.iter().map(|found| found.position..found.position + 1));
+        signals.set_scaled(Signal::WordsTogether, self.best_windows(&occurrences));
 
-        let mut occurrences = Vec::new();
-        for (keyword, word) in self.keywords().enumerate() {
-            let positions = word.id.map_or(&[][..], |id| self.concordance.positions(id));
-            occurrences.extend(positions.iter().map(|position| (*position, keyword, 1.0)));
-        }
-        signals.matched.extend(occurrences.iter().map(|(position, ..)| *position..position + 1));
-        signals.set_scaled(Signal::WordsTogether, self.best_windows(occurrences));
+        let mut states_figure = vec![0.0; self.concordance.passage_count()];
+        intent.figures.iter().for_each(|position| states_figure[self.concordance.place(*position).passage] = 1.0);
+        signals.set(Signal::Figure, states_figure);
+        occurrences.retain(|found| {
+            let place = self.concordance.place(found.position);
+            let from = found.position.saturating_sub(TOGETHER_WORDS).max(place.start);
+            let figure = intent.figures.get(intent.figures.partition_point(|figure| *figure < from));
+            figure.is_some_and(|figure| *figure < place.end.min(found.position + TOGETHER_WORDS))
+        });
+        signals.set(Signal::FigureNearby, self.best_windows(&occurrences));
     }
 
-    /// The most of the question that any short stretch of each passage covers. An occurrence is a position, the
-    /// index of the keyword found there, and how closely it matches.
-    fn best_windows(&self, mut occurrences: Vec<(u32, usize, f32)>) -> Vec<f32> {
-        occurrences.sort_unstable_by_key(|occurrence| occurrence.0);
+    fn add_phrase_signals(&self, signals: &mut Signals) {
+        let rarest = self.concordance.rarity(None);
+        let score = |phrases: Vec<&[Word]>| {
+            let stems: Vec<Vec<String>> =
+                phrases.iter().map(|phrase| phrase.iter().map(|word| word.stem.clone()).collect()).collect();
+            let scores = self.concordance.bm25(stems.iter().map(|phrase| (phrase.as_slice(), 1.0)));
+            scores.into_iter().map(|score| (score / rarest).tanh()).collect()
+        };
+        let pairs = self.words.windows(2).filter(|pair| pair.iter().all(|word| !is_filler(&word.text)));
+        signals.set(Signal::Phrases, score(pairs.collect()));
+        signals.set(Signal::TermUsed, score(self.words.split(|word| !word.capitalised).collect()));
+    }
+
+    /// Where the agreement has the stems that `matching` gives for each keyword, in order.
+    fn occurrences<M: IntoIterator<Item = (StemId, f32)>>(&self, matching: impl Fn(&Word) -> M) -> Vec<Occurrence> {
+        let mut occurrences = Vec::new();
+        for (keyword, word) in self.keywords().enumerate() {
+            for (id, closeness) in matching(word) {
+                let positions = self.concordance.positions(id).iter();
+                occurrences.extend(positions.map(|&position| Occurrence { position, keyword, closeness }));
+            }
+        }
+        occurrences.sort_unstable_by_key(|found| found.position);
+        occurrences
+    }
+
+    fn near_occurrences(&self, meanings: &Meanings) -> Vec<Occurrence> {
+        self.occurrences(|word| {
+            let vector = meanings.statics.embed(&word.text);
+            meanings.words.iter().zip(0..).filter_map(move |(other, id)| {
+                let closeness = (other.as_ref()?.dot(&vector) - CHANCE_SIMILARITY) / (1.0 - CHANCE_SIMILARITY);
+                (closeness > 0.1).then(|| (id, closeness.sqrt()))
+            })
+        })
+    }
+
+    /// The most of the question that any short stretch of each passage covers.
+    fn best_windows(&self, occurrences: &[Occurrence]) -> Vec<f32> {
         let weights: Vec<f32> = self.keywords().map(|word| word.weight).collect();
         let total: f32 = weights.iter().sum();
         let mut best = vec![0.0_f32; self.concordance.passage_count()];
         let mut covered = vec![0.0_f32; weights.len()];
-        for (first, (start, ..)) in occurrences.iter().enumerate() {
-            let passage = self.concordance.place(*start).passage;
-            let near = |position: u32| {
-                position < start + TOGETHER_WORDS && self.concordance.place(position).passage == passage
-            };
-            covered.fill(0.0);
-            for (_, keyword, closeness) in occurrences[first..].iter().take_while(|other| near(other.0)) {
-                covered[*keyword] = covered[*keyword].max(closeness * weights[*keyword]);
+        let passage_of = |found: &Occurrence| self.concordance.place(found.position).passage;
+        for within in occurrences.chunk_by(|a, b| passage_of(a) == passage_of(b)) {
+            let best = &mut best[passage_of(&within[0])];
+            for (index, first) in within.iter().enumerate() {
+                covered.fill(0.0);
+                for found in within[index..].iter().take_while(|found| found.position < first.position + TOGETHER_WORDS)
+                {
+                    covered[found.keyword] = covered[found.keyword].max(found.closeness * weights[found.keyword]);
+                }
+                *best = best.max(covered.iter().sum::<f32>() / total);
             }
-            best[passage] = best[passage].max(covered.iter().sum::<f32>() / total);
         }
         best
     }
 
-    fn add_heading_signals(&self, passages: &[Passage], signals: &mut Signals) {
+    fn add_heading_signals(&self, passages: &[Passage], intent: &Intent, signals: &mut Signals) {
         let [mut shared, mut named, mut terms] = [(); 3].map(|()| vec![0.0_f32; passages.len()]);
         let asked: Vec<Option<StemId>> = self.words.iter().map(|word| word.id).collect();
+        let total: f32 = self.keywords().map(|word| word.weight).sum();
         for place in self.concordance.places().iter().filter(|place| place.zone != Zone::Text) {
             let (stems, passage) = (self.concordance.stems_in(*place), place.passage);
             let found = self.keywords().filter(|word| word.id.is_some_and(|id| stems.contains(&id)));
-            let (count, weight) = found.fold((0, 0.0), |(count, weight), word| (count + 1, weight + word.weight));
+            let (count, share) = found.fold((0, 0.0), |(count, share), word| (count + 1, share + word.weight / total));
             if count == 0 {
                 continue;
             }
-            shared[passage] = shared[passage].max(heading_weight(place.zone) * weight);
             let verbatim =
                 asked.windows(stems.len()).any(|run| run.iter().copied().eq(stems.iter().copied().map(Some)));
-            if passages[passage].region != Region::Definitions {
-                named[passage] = named[passage].max(heading_weight(place.zone) * weight * self.share_of(*place, count));
-            } else if verbatim && place.zone == Zone::Heading {
-                terms[passage] = terms[passage].max(weight);
+            if !passages[passage].defines {
+                shared[passage] = shared[passage].max(heading_weight(place.zone) * share);
+                named[passage] = named[passage].max(heading_weight(place.zone) * share * self.share_of(*place, count));
+            } else if verbatim && matches!(place.zone, Zone::Heading | Zone::Name) {
+                terms[passage] = terms[passage].max(share);
             }
         }
-        let total: f32 = self.keywords().map(|word| word.weight).sum::<f32>().max(f32::EPSILON);
-        let share = |values: &[f32]| values.iter().map(|value| value / total).collect();
-        let lowercase = self.text.to_lowercase();
-        if ASKING_FOR_A_MEANING.iter().any(|cue| lowercase.contains(cue)) || self.words.len() <= 4 {
-            signals.set(Signal::TermAskedAbout, share(&terms));
+        if self.words.len() <= BARE_TERM_WORDS_MAX || (intent.wants_meaning && !intent.wants_limit) {
+            signals.set(Signal::TermAskedAbout, terms.clone());
         }
-        signals.set(Signal::HeadingWords, share(&shared));
-        signals.set(Signal::HeadingNamed, share(&named));
-        signals.set(Signal::TermNamed, share(&terms));
+        signals.set(Signal::HeadingWords, shared);
+        signals.set(Signal::HeadingNamed, named);
+        signals.set(Signal::TermNamed, terms);
     }
 
     fn share_of(&self, heading: Place, words: usize) -> f32 {
@@ -198,12 +209,8 @@ impl<'q> Question<'q> {
     }
 
     fn add_glossary_signals(&self, signals: &mut Signals) {
-        let subjects = Glossary::shipped().named_in(self.text);
-        let [mut headings, mut wording] = [(); 2].map(|()| vec![0.0; self.concordance.passage_count()]);
-        for (subject, weight) in &subjects {
-            raise(&mut headings, &subject.headings(self.concordance), *weight);
-            raise(&mut wording, &subject.wording(self.concordance), *weight);
-        }
+        let subjects = Glossary::shipped().named_in(&self.rewording);
+        let (headings, wording) = self.fit_to(&subjects);
         signals.set(Signal::UsualHeading, headings);
         signals.set(Signal::UsualWording, wording);
         let terms = subjects
@@ -212,70 +219,20 @@ impl<'q> Question<'q> {
         signals.set_scaled(Signal::LegalTerms, self.concordance.bm25(terms));
     }
 
-    fn figures(&self, passages: &[Passage]) -> Vec<f32> {
-        let question = self.text.to_lowercase();
-        let asked = FIGURES.iter().filter(|(cues, _)| cues.iter().any(|cue| question.contains(cue)));
-        let signs: Vec<&str> = asked.flat_map(|(_, signs)| signs.iter().copied()).collect();
-        let states = |text: &str| {
-            !signs.is_empty() && {
-                let text = text.to_ascii_lowercase();
-                signs.iter().any(|sign| text.contains(sign))
-            }
-        };
-        passages.iter().map(|passage| f32::from(states(&passage.clause.text))).collect()
-    }
-
-    /// The passages of a clause that the question cites by its number, such as `2.03`.
-    fn citations(&self, passages: &[Passage]) -> Vec<f32> {
-        let section = |citation: &'_ str| {
-            citation.split(['(', '?', ',']).next().unwrap_or_default().trim_end_matches('.').to_owned()
-        };
-        let after_keyword =
-            |before: &str| ["", "section", "clause", "§"].iter().any(|word| word.eq_ignore_ascii_case(before));
-        let spaced = once("").chain(self.text.split_whitespace()).tuple_windows();
-        let cited: Vec<String> = spaced
-            .filter(|(before, word)| after_keyword(before) && word.starts_with(|c: char| c.is_ascii_digit()))
-            .map(|(_, word)| section(word))
-            .collect();
-        passages
-            .iter()
-            .map(|passage| f32::from(!cited.is_empty() && cited.contains(&section(&passage.clause.number))))
-            .collect()
-    }
-
-    /// As [`Signal::WordsTogether`], with each word of the question matched to its nearest in meaning.
-    fn near_words(&self, meanings: &Meanings) -> Vec<f32> {
-        let mut occurrences = Vec::new();
-        for (keyword, word) in self.keywords().enumerate() {
-            let vector = meanings.statics.embed(&word.text);
-            for (id, other) in meanings.words.iter().enumerate() {
-                let similarity = other.as_ref().map_or(0.0, |other| other.dot(&vector));
-                let closeness = (similarity - CHANCE_SIMILARITY) / (1.0 - CHANCE_SIMILARITY);
-                if closeness > 0.1 {
-                    occurrences.extend(
-                        self.concordance
-                            .positions(id as StemId)
-                            .iter()
-                            .map(|position| (*position, keyword, closeness.sqrt())),
-                    );
-                }
-            }
-        }
-        self.best_windows(occurrences)
-    }
-
     /// The glossary again, with its subjects chosen by meaning, for a question in words that it does not list.
-    fn near_subjects(&self, statics: &StaticVectors) -> Vec<f32> {
-        let mut values = vec![0.0; self.concordance.passage_count()];
-        for (subject, weight) in Glossary::shipped().meant_by(self.text, statics) {
-            let fit: Vec<f32> = subject
-                .headings(self.concordance)
-                .iter()
-                .zip(subject.wording(self.concordance))
-                .map(|(heading, wording)| 0.5 * heading + wording)
-                .collect();
-            raise(&mut values, &fit, weight);
+    fn add_subject_signals(&self, meanings: &Meanings, signals: &mut Signals) {
+        let (headings, wording) = self.fit_to(&Glossary::shipped().meant_by(&self.rewording, meanings.statics));
+        signals.set(Signal::NearSubjectHeading, headings);
+        signals.set(Signal::NearSubjectWording, wording);
+    }
+
+    /// How well each passage's headings, and its wording, fit any of some subjects.
+    fn fit_to(&self, subjects: &[(&Subject, f32)]) -> (Vec<f32>, Vec<f32>) {
+        let [mut headings, mut wording] = [(); 2].map(|()| vec![0.0; self.concordance.passage_count()]);
+        for (subject, weight) in subjects {
+            raise(&mut headings, &subject.headings(self.concordance), *weight);
+            raise(&mut wording, &subject.wording(self.concordance), *weight);
         }
-        values
+        (headings, wording)
     }
 }

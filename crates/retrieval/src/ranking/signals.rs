@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use strum::Display;
 
 use super::Weights;
-use crate::words::{Concordance, Zone};
+use crate::words::{Concordance, Place, Zone};
 use crate::{Passage, Reason, Region};
 
 /// One kind of evidence that a passage answers. Its `Display` is a phrase for a reviewer.
@@ -27,10 +27,14 @@ pub enum Signal {
     TermNamed,
     #[strum(to_string = "defines the term asked about")]
     TermAskedAbout,
+    #[strum(to_string = "uses a term that is named")]
+    TermUsed,
     #[strum(to_string = "is the clause cited")]
     Cited,
     #[strum(to_string = "states the kind of figure asked for")]
     Figure,
+    #[strum(to_string = "states such a figure beside the words sought")]
+    FigureNearby,
     #[strum(to_string = "has the usual heading")]
     UsualHeading,
     #[strum(to_string = "has the usual wording")]
@@ -47,8 +51,10 @@ pub enum Signal {
     HeadingMeaning,
     #[strum(to_string = "has words close in meaning")]
     NearWords,
-    #[strum(to_string = "is on a subject close in meaning")]
-    NearSubject,
+    #[strum(to_string = "has the heading of a subject close in meaning")]
+    NearSubjectHeading,
+    #[strum(to_string = "has the wording of a subject close in meaning")]
+    NearSubjectWording,
     #[strum(to_string = "is a definition")]
     Definition,
     #[strum(to_string = "is in a schedule or exhibit")]
@@ -75,8 +81,8 @@ impl Signals {
     pub(crate) fn of_structure(passages: &[Passage]) -> Self {
         let flag = |test: fn(&Passage) -> bool| passages.iter().map(|passage| f32::from(test(passage))).collect();
         let columns = [
-            (Signal::Definition, flag(|passage| passage.region == Region::Definitions)),
-            (Signal::Attachment, flag(|passage| passage.region == Region::Attachment)),
+            (Signal::Definition, flag(|passage| passage.defines)),
+            (Signal::Attachment, flag(|passage| passage.region == Region::Attachment && !passage.defines)),
             (
                 Signal::NotOperative,
                 flag(|passage| matches!(passage.region, Region::Cover | Region::Contents | Region::Signatures)),
@@ -120,6 +126,7 @@ impl Signals {
 pub(super) fn heading_weight(zone: Zone) -> f32 {
     match zone {
         Zone::Heading => 1.0,
+        Zone::FullHeading => 0.9,
         Zone::HeadingBelow => 0.8,
         Zone::HeadingAbove => 0.5,
         Zone::Name => 0.6,
@@ -141,12 +148,10 @@ pub(super) fn in_headings(concordance: &Concordance, matches: &[Vec<Range<u32>>]
     values
 }
 
-/// The passages whose text holds a match, in order.
-pub(super) fn in_text(concordance: &Concordance, matches: &[Vec<Range<u32>>]) -> Vec<usize> {
+/// The first sentence with a match in each passage, in order.
+pub(super) fn in_text(concordance: &Concordance, matches: &[Vec<Range<u32>>]) -> Vec<Place> {
     let places = matches.iter().map(|found| concordance.place(found[0].start));
-    let mut passages: Vec<usize> = places.filter(|place| place.zone == Zone::Text).map(|place| place.passage).collect();
-    passages.dedup();
-    passages
+    places.filter(|place| place.zone == Zone::Text).dedup_by(|a, b| a.passage == b.passage).collect()
 }
 
 /// Raises each of `values` to its `weight`ed counterpart.

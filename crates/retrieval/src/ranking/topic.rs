@@ -10,10 +10,13 @@ use super::signals::{in_headings, in_text, raise};
 use super::{Signal, Signals};
 use crate::AgreementIndex;
 use crate::meaning::similarities;
-use crate::words::{Concordance, Pattern, Stemmer, is_filler, words};
+use crate::words::{Concordance, Pattern, Stemmer, Zone, is_filler, words};
 
 /// The points of cues that a typical governing clause gathers.
 const FULL_POINTS: f32 = 8.0;
+const OPENING_POINTS_MIN: f32 = 2.5;
+/// A clause is about what it says first, so another subject counts less against it once the topic has been opened.
+const AFTERTHOUGHT_SHARE: f32 = 0.4;
 
 static TOPICS: LazyLock<BTreeMap<Topic, Cues>> = LazyLock::new(|| {
     let entries: BTreeMap<Topic, Entry> =
@@ -54,7 +57,16 @@ impl Cues {
     fn add_heading_signals(&self, concordance: &Concordance, signals: &mut Signals) {
         let [mut usual, mut other] = [(); 2].map(|()| vec![0.0; concordance.passage_count()]);
         for (points, pattern) in &self.headings {
-            let values = in_headings(concordance, &pattern.matches(concordance));
+            let mut matches = pattern.matches(concordance);
+            // A clause may well hold a sub-clause on another subject.
+            matches.retain(|found| {
+                *points > 0.0
+                    || matches!(
+                        concordance.place(found[0].start).zone,
+                        Zone::Heading | Zone::FullHeading | Zone::HeadingAbove
+                    )
+            });
+            let values = in_headings(concordance, &matches);
             raise(if *points > 0.0 { &mut usual } else { &mut other }, &values, points.abs());
         }
         signals.set(Signal::UsualHeading, usual);
@@ -63,14 +75,22 @@ impl Cues {
 
     fn add_wording_signals(&self, concordance: &Concordance, signals: &mut Signals) {
         let [mut usual, mut other] = [(); 2].map(|()| vec![0.0; concordance.passage_count()]);
-        for (points, pattern) in &self.wording {
+        // Where each passage first speaks of the topic in earnest.
+        let mut openings = vec![u32::MAX; concordance.passage_count()];
+        for (points, pattern) in self.wording.iter().filter(|(points, _)| *points > 0.0) {
             let matches = pattern.matches(concordance);
-            let totals = if *points > 0.0 { &mut usual } else { &mut other };
-            for passage in in_text(concordance, &matches) {
-                totals[passage] += points.abs() / FULL_POINTS;
+            for place in in_text(concordance, &matches) {
+                usual[place.passage] += points / FULL_POINTS;
+                if *points >= OPENING_POINTS_MIN {
+                    openings[place.passage] = openings[place.passage].min(place.start);
+                }
             }
-            if *points > 0.0 {
-                signals.matched.extend(matches.into_iter().flatten());
+            signals.matched.extend(matches.into_iter().flatten());
+        }
+        for (points, pattern) in self.wording.iter().filter(|(points, _)| *points < 0.0) {
+            for place in in_text(concordance, &pattern.matches(concordance)) {
+                let share = if place.start > openings[place.passage] { AFTERTHOUGHT_SHARE } else { 1.0 };
+                other[place.passage] -= share * points / FULL_POINTS;
             }
         }
         signals.set(Signal::UsualWording, usual);

@@ -14,6 +14,7 @@ const BM25_LENGTH_WEIGHT: f32 = 0.5;
 pub(crate) enum Zone {
     Text,
     Heading,
+    FullHeading,
     HeadingAbove,
     HeadingBelow,
     /// A term defined in passing.
@@ -71,6 +72,11 @@ impl Concordance {
             }
         }
         concordance
+    }
+
+    /// A question, in which cues may stand any distance apart.
+    pub fn of_sentence(text: &str) -> Self {
+        Self::new([(0, Zone::Text, text.replace('.', " ").as_str())])
     }
 
     fn register(&mut self, stem: &str, word: &str) -> StemId {

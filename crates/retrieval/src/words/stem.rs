@@ -26,17 +26,23 @@ impl Stemmer {
 
     fn reduce(&mut self, word: &str) -> String {
         let word = match word {
-            // Snowball would merge these with "borrowing", "proceeds", "accounts", "secured" and "information".
+            // Snowball would merge these with words that mean something else, such as "borrowing" and "rate".
             "borrower" | "borrowers" => return "borrower".to_owned(),
             "proceeding" | "proceedings" => return "proceeding".to_owned(),
-            "accounting" | "securities" | "informal" => return word.to_owned(),
+            "rating" | "ratings" => return "rating".to_owned(),
+            "accounting" | "securities" | "defaulting" | "fronting" | "backed" | "listed" => return word.to_owned(),
+            "%" => "percent",
             "paid" | "payable" => "pay",
             "prepaid" => "prepay",
             "repaid" | "repayable" => "repay",
             "drawn" | "drew" => "draw",
             "lent" => "lend",
             "sold" => "sell",
-            "given" => "give",
+            "given" | "gave" => "give",
+            "sent" => "send",
+            "taken" | "took" => "take",
+            "withheld" => "withhold",
+            "instalment" | "instalments" => "installment",
             "made" => "make",
             "cancelled" | "canceled" | "cancellation" => "cancel",
             other => other,
@@ -54,8 +60,14 @@ fn fold_spelling(word: &str) -> String {
     word.replace("rn", "m").replace("iz", "is")
 }
 
-pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())
+/// Runs of letters and digits, and the percent sign.
+pub(crate) fn words(mut text: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        text = &text[text.find(|c: char| c.is_alphanumeric() || c == '%')?..];
+        let word;
+        (word, text) = text.split_at(text.find(|c: char| !c.is_alphanumeric()).unwrap_or(text.len()).max(1));
+        Some(word)
+    })
 }
 
 /// A word, in lower case, that says nothing of the subject.

@@ -1,6 +1,7 @@
 use std::fs;
 
 use documents::Limits;
+use itertools::Itertools;
 use loans::reading::Topic;
 use retrieval::{AgreementIndex, Error, Mode, Outline, Passage, Signal};
 use serde_json::Value;
@@ -32,6 +33,26 @@ fn each_topic_finds_its_governing_clause() {
             assert_eq!(confident, in_english, "{topic} {mode}");
         }
     }
+}
+
+/// Each line of the file is a topic, a heading and a clause as some other firm might draft it.
+#[test]
+fn other_draftings_of_a_clause_are_found_with_confidence() {
+    let american = index(AMERICAN, Mode::Hybrid);
+    let mut missed = Vec::new();
+    for line in include_str!("agreements/draftings.txt").lines() {
+        let (topic, heading, text) = line.split(" | ").collect_tuple().unwrap();
+        let topic: Topic = topic.parse().unwrap();
+        let usual = american.topic(topic).hits.remove(0).clause;
+        let mut redrafted = american.passages().to_vec();
+        let clause = &mut redrafted.iter_mut().find(|passage| passage.clause == usual).unwrap().clause;
+        (clause.heading, clause.text) = (heading.to_owned(), format!("{heading}. {text}"));
+        let found = AgreementIndex::from_passages(redrafted, &ENCODER, Mode::Hybrid).unwrap().topic(topic);
+        if found.hits[0].clause.heading != heading || found.confidence.get() < 0.75 {
+            missed.push(format!("{topic}: {heading}: {:.1}, {}", found.hits[0].score, found.confidence.get()));
+        }
+    }
+    assert!(missed.is_empty(), "{}", missed.join("\n"));
 }
 
 /// In the American sample each of the two clauses borrows the other's stock phrases.
