@@ -7,7 +7,7 @@ use retrieval::fitting::{Calibration, ModeWeights, Weights};
 use crate::cases::{Case, Task};
 use crate::damage::Damage;
 
-const PULL: f32 = 1.0;
+const PULL: f32 = 2.0;
 const STEPS: usize = 50;
 const MOMENTUM: f32 = 0.8;
 /// Passages that the prior ranks below these hardly move the loss.
@@ -73,7 +73,7 @@ fn fit_calibration(lists: &[&Shortlist], weights: &Weights) -> Calibration {
     };
     let observed = lists.iter().map(observe).collect_vec();
     let curve = |weights: &[f32]| Calibration(std::array::from_fn(|index| weights[index]));
-    curve(&descend(vec![0.0; 3], 0.1 * PULL, 4.0 / (observed.len() + 1) as f32, 4 * STEPS, |weights, slope| {
+    curve(&descend(vec![0.0; 3], 0.1, 4.0 / (observed.len() + 1) as f32, 4 * STEPS, |weights, slope| {
         for (importance, inputs, right) in &observed {
             add(slope, inputs, importance * (curve(weights).chance(*inputs) - right));
         }

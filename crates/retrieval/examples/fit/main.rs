@@ -29,9 +29,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let priors: BTreeMap<Mode, ModeWeights> = serde_json::from_str(include_str!("prior.json"))?;
     match &std::env::args().skip(1).collect_vec()[..] {
         [folder] => fit(&cases::read_folder(Path::new(folder), &Damage::ALL)?, &priors)?,
-        [flag, folder] if flag == "--score" => {
-            score(&cases::read_folder(Path::new(folder), &[Damage::Intact])?, &priors)
-        }
+        [flag, folder] if flag == "--score" => score(&cases::read_folder(Path::new(folder), &Damage::ALL)?, &priors),
         _ => return Err("usage: fit [--score] FOLDER".into()),
     }
     Ok(())

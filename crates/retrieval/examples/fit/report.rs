@@ -53,9 +53,13 @@ pub fn rates(title: &str, outcomes: &[Outcome]) {
     }
 }
 
-/// Each wrong first hit, beside the best-placed answer, with the points behind both.
+/// Each wrong first hit, beside the best-placed answer, with the points behind both. In a damaged copy, only those
+/// that are confident.
 pub fn misses(outcomes: &[Outcome], weights: &ModeWeights) {
-    let is_miss = |outcome: &&Outcome| outcome.rank.map_or(outcome.is_confident(), |rank| rank > 1);
+    let is_miss = |outcome: &&Outcome| {
+        let answerable = outcome.case.damage == Damage::Intact && outcome.rank.is_some();
+        outcome.rank != Some(1) && (answerable || outcome.is_confident())
+    };
     for Outcome { case, scores, rank, confidence } in outcomes.iter().filter(is_miss) {
         let copy = if case.damage == Damage::Intact { String::new() } else { format!(" ({:?})", case.damage) };
         let doubt = if case.task == Task::Topic { format!(", confidence {confidence:.2}") } else { String::new() };

@@ -5,7 +5,7 @@ use models::{StaticVectors, Vector};
 use super::glossary::{Subject, telling};
 use super::intent::{Intent, cited_sections, section_of};
 use super::rewording::Rewording;
-use super::signals::{heading_weight, raise};
+use super::signals::{heading_weight, raise, scaled};
 use super::{Glossary, Signal, Signals};
 use crate::meaning::{Meanings, similarities};
 use crate::words::{Concordance, Place, StemId, Stemmer, Zone, is_filler, words};
@@ -100,7 +100,9 @@ impl<'q> Question<'q> {
     fn add_word_signals(&self, intent: &Intent, signals: &mut Signals) {
         let own = self.keywords().map(|word| (word, 1.0));
         let added = self.added.iter().filter(|word| word.weight > 0.0).map(|word| (word, ADDED_WORD_WEIGHT));
-        let stems = own.chain(added).map(|(word, weight)| (std::slice::from_ref(&word.stem), weight * word.weight / self.concordance.rarity(word.id)));
+        let stems = own.chain(added).map(|(word, weight)| {
+            (std::slice::from_ref(&word.stem), weight * word.weight / self.concordance.rarity(word.id))
+        });
         signals.set_scaled(Signal::Words, self.concordance.bm25(stems));
 
         let mut occurrences = self.occurrences(|word| word.id.map(|id| (id, 1.0)));
@@ -216,7 +218,8 @@ impl<'q> Question<'q> {
         let terms = subjects
             .iter()
             .flat_map(|(subject, weight)| subject.legal_terms().map(move |term| (term, weight * weight)));
-        signals.set_scaled(Signal::LegalTerms, self.concordance.bm25(terms));
+        let sureness = subjects.first().map_or(0.0, |(_, weight)| *weight);
+        signals.set(Signal::LegalTerms, scaled(self.concordance.bm25(terms), sureness));
     }
 
     /// The glossary again, with its subjects chosen by meaning, for a question in words that it does not list.

@@ -39,6 +39,8 @@ pub enum Signal {
     UsualHeading,
     #[strum(to_string = "has the usual wording")]
     UsualWording,
+    #[strum(to_string = "has the usual wording in one sentence")]
+    OperativeSentence,
     #[strum(to_string = "has the subject's legal terms")]
     LegalTerms,
     #[strum(to_string = "has another subject's heading")]
@@ -99,8 +101,7 @@ impl Signals {
 
     /// For a signal with no scale of its own: the best passage gets 1.
     pub(crate) fn set_scaled(&mut self, signal: Signal, values: Vec<f32>) {
-        let best = values.iter().copied().fold(f32::EPSILON, f32::max);
-        self.set(signal, values.into_iter().map(|value| value / best).collect());
+        self.set(signal, scaled(values, 1.0));
     }
 
     /// The parts of a passage's score, largest first.
@@ -120,6 +121,12 @@ impl Signals {
         }
         scores
     }
+}
+
+/// The values in proportion, the largest as `top`.
+pub(super) fn scaled(values: Vec<f32>, top: f32) -> Vec<f32> {
+    let best = values.iter().copied().fold(f32::EPSILON, f32::max);
+    values.into_iter().map(|value| top * value / best).collect()
 }
 
 /// How much a heading says about a passage's subject.

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
+use itertools::Itertools;
 use loans::reading::Topic;
 use serde::Deserialize;
 
@@ -75,10 +76,15 @@ impl Cues {
 
     fn add_wording_signals(&self, concordance: &Concordance, signals: &mut Signals) {
         let [mut usual, mut other] = [(); 2].map(|()| vec![0.0; concordance.passage_count()]);
+        let mut sentences: BTreeMap<u32, f32> = BTreeMap::new();
         // Where each passage first speaks of the topic in earnest.
         let mut openings = vec![u32::MAX; concordance.passage_count()];
         for (points, pattern) in self.wording.iter().filter(|(points, _)| *points > 0.0) {
             let matches = pattern.matches(concordance);
+            let places = matches.iter().map(|found| concordance.place(found[0].start)).dedup();
+            places
+                .filter(|place| place.zone == Zone::Text)
+                .for_each(|place| *sentences.entry(place.start).or_default() += points / FULL_POINTS);
             for place in in_text(concordance, &matches) {
                 usual[place.passage] += points / FULL_POINTS;
                 if *points >= OPENING_POINTS_MIN {
@@ -93,6 +99,12 @@ impl Cues {
                 other[place.passage] -= share * points / FULL_POINTS;
             }
         }
+        let mut operative = vec![0.0_f32; concordance.passage_count()];
+        for (start, points) in sentences {
+            let best = &mut operative[concordance.place(start).passage];
+            *best = best.max(points);
+        }
+        signals.set(Signal::OperativeSentence, operative);
         signals.set(Signal::UsualWording, usual);
         signals.set(Signal::OtherWording, other);
     }

@@ -1,5 +1,5 @@
 //! The notation of the cue and glossary files: `may|right to + prepay + !shall prepay` matches where one phrase of
-//! each group stands near the first in one sentence, and none of a `!` group does.
+//! each group stands near the first in one sentence, and none of a `!` group does. A `<` group must come first.
 
 use std::ops::Range;
 
@@ -11,6 +11,8 @@ const NEAR_WORDS: u32 = 40;
 struct Group {
     phrases: Vec<Vec<String>>,
     forbidden: bool,
+    /// It must come before the first group.
+    earlier: bool,
 }
 
 pub(crate) struct Pattern {
@@ -23,6 +25,7 @@ impl Pattern {
         let groups = notation.split('+').map(|group| Group {
             phrases: group.split('|').map(&mut phrase).collect(),
             forbidden: group.trim_start().starts_with('!'),
+            earlier: group.trim_start().trim_start_matches('!').starts_with('<'),
         });
         Self { groups: groups.collect() }
     }
@@ -45,7 +48,8 @@ impl Pattern {
                 let (anchor, place) = (&found[0], concordance.place(found[0].start));
                 let from = anchor.start.saturating_sub(NEAR_WORDS).max(place.start);
                 let near = occurrences.get(occurrences.partition_point(|other| other.start < from));
-                let near = near.filter(|other| other.start < (anchor.end + NEAR_WORDS).min(place.end));
+                let until = if group.earlier { anchor.start } else { (anchor.end + NEAR_WORDS).min(place.end) };
+                let near = near.filter(|other| other.start < until);
                 found.extend(near.cloned());
                 near.is_some() != group.forbidden
             });

@@ -30,7 +30,9 @@ impl Stemmer {
             "borrower" | "borrowers" => return "borrower".to_owned(),
             "proceeding" | "proceedings" => return "proceeding".to_owned(),
             "rating" | "ratings" => return "rating".to_owned(),
-            "accounting" | "securities" | "defaulting" | "fronting" | "backed" | "listed" => return word.to_owned(),
+            "accounting" | "legally" | "securities" | "defaulting" | "fronting" | "backed" | "listed" => {
+                return word.to_owned();
+            }
             "%" => "percent",
             "paid" | "payable" => "pay",
             "prepaid" => "prepay",
