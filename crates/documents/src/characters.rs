@@ -24,7 +24,7 @@ pub fn push_normalised(text: &mut String, character: char) {
         '!'..='~' => text.push(character),
         '\u{FB00}'..='\u{FB06}' | '\u{FF01}'..='\u{FF5E}' => text.extend(character.nfkc()),
         '\u{2010}' | '\u{2011}' | '\u{2212}' => text.push('-'),
-        '☑' | '⊠' | '⌧' | '🗷' | '🗹' | '✅' => text.push(TICKED),
+        '☑' | '⊠' | '⌧' | '🗷' | '🗹' => text.push(TICKED),
         '□' | '◻' | '❏' | '❐' | '❑' | '❒' | '⬜' => text.push(UNTICKED),
         '\u{F020}'..='\u{F0FF}' => text.push(from_symbol_font((character as u32 - SYMBOL_AREA) as u8)),
         '\u{AD}' | '\u{200B}'..='\u{200F}' | '\u{202A}'..='\u{202E}' | '\u{2060}'..='\u{2069}' => {}

@@ -33,7 +33,7 @@ impl<'a> Kind<'a> {
             [0xD0, 0xCF, 0x11, 0xE0, ..] => Ok(Self::Compound),
             [0x89, b'P', b'N', b'G', ..] | [0xFF, 0xD8, 0xFF, ..] => Ok(Self::Image),
             [b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..] => Ok(Self::Image),
-            _ if mail::mime::has_headers(bytes) => Ok(Self::Mail(bytes.into())),
+            _ if head.contains(&b'\n') && mail::mime::has_headers(bytes) => Ok(Self::Mail(bytes.into())),
             // Gateways put a line or two before a PDF's header, and readers allow it.
             _ if memmem::find(head, b"%PDF-").is_some() && memmem::find(head, b" obj").is_some() => Ok(Self::Pdf),
             _ if !is_text(&text::decode(head)) => Err(unsupported(bytes)),
@@ -51,8 +51,8 @@ impl<'a> Kind<'a> {
         let is_filing = matches!(root, Some("document" | "sec-document"))
             && tags(&head).any(|tag| matches!(tag, "text" | "sec-header"));
         let has_html = tags(&head).any(|tag| matches!(tag, "html" | "body" | "br" | "td" | "div" | "font"));
-        if mail::mime::has_headers(start.as_bytes()) {
-            Self::Mail(start.as_bytes().to_vec().into())
+        if mail::mime::has_headers(text::with_unix_line_ends(&head).as_bytes()) {
+            Self::Mail(text::with_unix_line_ends(start).as_bytes().to_vec().into())
         } else if root.is_some_and(opens_html) || head.starts_with("<!doctype html") {
             Self::Html(text)
         } else if head.starts_with("<?xml") || root.is_some_and(|root| is_xml(start, &head, root, is_filing)) {

@@ -11,6 +11,8 @@ pub struct Limits {
     pub bytes: u64,
     /// For plain text, HTML and XML, which take far more memory for their size than a PDF does.
     pub text_bytes: u64,
+    /// In a format without pages of its own. A long agreement has 150,000.
+    pub words: u64,
     pub pages: u64,
     /// In one image. A3 at 600 dots an inch is 70 million.
     pub pixels: u64,
@@ -29,6 +31,7 @@ impl Default for Limits {
         Self {
             bytes: 200 * MIB,
             text_bytes: 32 * MIB,
+            words: 2_000_000,
             pages: 5_000,
             pixels: 100_000_000,
             attachments: 200,
@@ -43,6 +46,7 @@ impl Default for Limits {
 pub(crate) enum Limit {
     Bytes,
     TextBytes,
+    Words,
     Pages,
     Pixels,
     Attachments,
@@ -55,6 +59,7 @@ impl Limits {
         let (limit, most, counted) = match limit {
             Limit::Bytes => ("bytes", self.bytes, "bytes"),
             Limit::TextBytes => ("text_bytes", self.text_bytes, "bytes of text"),
+            Limit::Words => ("words", self.words, "words"),
             Limit::Pages => ("pages", self.pages, "pages"),
             Limit::Pixels => ("pixels", self.pixels, "pixels in an image"),
             Limit::Attachments => ("attachments", self.attachments, "attachments"),

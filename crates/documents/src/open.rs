@@ -4,7 +4,7 @@ use crate::error::without_panic;
 use crate::kind::Kind;
 use crate::limits::Limit;
 use crate::mail::{self, Letter};
-use crate::{Document, Error, Format, Limits, Parcel, Part, Unreadable, docx, html, pdf, scan, xml};
+use crate::{Document, Error, Format, Limits, Parcel, Part, Unreadable, docx, html, pdf, scan, text, xml};
 
 /// What a reader makes of one file.
 pub struct Opened {
@@ -53,7 +53,7 @@ fn read(bytes: &[u8], limits: &Limits) -> Result<Opened, Error> {
         Kind::Mail(message) => mail::mime::parse(&message, limits)?.read(limits),
         Kind::Html(markup) => Ok(Opened::new(Format::Html, html::read(&markup, limits)?)),
         Kind::Xml(markup) => Ok(Opened::new(Format::Xml, xml::read(&markup, limits)?)),
-        Kind::Text(text) => Ok(Opened::new(Format::Text, Document::from_text(&text))),
+        Kind::Text(text) => Ok(Opened::new(Format::Text, text::read(&text, limits)?)),
     })
 }
 

@@ -5,9 +5,9 @@ use std::borrow::Cow;
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use rustc_hash::FxHashMap;
 
-use crate::Document;
 use crate::flow::{Flow, PLAIN, Shape};
 use crate::layout::page_number;
+use crate::{Document, Error, Limits};
 
 /// The bytes of text between one page number and the next.
 const PAGE_BYTES: std::ops::Range<usize> = 400..20_000;
@@ -23,6 +23,13 @@ impl Document {
     }
 }
 
+pub fn read(text: &str, limits: &Limits) -> Result<Document, Error> {
+    Flow::read(limits, |flow| {
+        write(flow, text);
+        Ok(())
+    })
+}
+
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     // The detector is slow, and learns nothing from plain words.
@@ -33,7 +40,7 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     detector.guess(Some(b"uk"), Utf8Detection::Allow).decode(bytes).0
 }
 
-fn with_unix_line_ends(text: &str) -> Cow<'_, str> {
+pub fn with_unix_line_ends(text: &str) -> Cow<'_, str> {
     if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text.into() }
 }
 

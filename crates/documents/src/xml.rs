@@ -3,14 +3,14 @@
 use roxmltree::{Node, ParsingOptions};
 
 use crate::limits::Limit;
-use crate::{Document, Error, Limits};
+use crate::{Document, Error, Limits, text};
 
 /// How many levels of elements count as one level of nesting.
 const ELEMENTS_A_LEVEL: usize = 8;
 
 pub fn read(markup: &str, limits: &Limits) -> Result<Document, Error> {
     parse(markup, "XML", limits)?;
-    Ok(Document::from_text(markup))
+    text::read(markup, limits)
 }
 
 /// The tree is shallow enough to be walked by recursion.

@@ -7,6 +7,7 @@ mod writer;
 
 use roxmltree::Node;
 
+use crate::flow::Flow;
 use crate::open::{Attachment, Content, Opened};
 use crate::xml::{self, Element};
 use crate::{Error, Format, Limits};
@@ -30,18 +31,21 @@ pub fn read(bytes: &[u8], limits: &Limits) -> Result<Opened, Error> {
     let (main, styles, numbering) = (parse(&main)?, parse(&styles)?, parse(&numbering)?);
     let body = main.root_element().child("body").ok_or_else(|| crate::kind::unsupported(bytes))?;
     let styles = Styles::new(styles.root_element());
-    let mut writer = Writer::new(&styles, Numbering::new(numbering.root_element(), &styles));
 
     let is_long = body.children().count() > MOST_BLOCKS_IN_A_LETTER;
     let header = package.text_with_id(first_page_reference(body, "headerReference"))?;
     let footer = package.text_with_id(first_page_reference(body, "footerReference"))?;
-    writer.write(xml::parse(&header, KIND, limits)?.root_element(), is_long);
-    writer.write(body, false);
-    for (markup, is_furniture) in [(footnotes?, false), (endnotes?, false), (footer, is_long)] {
-        writer.write(xml::parse(&markup, KIND, limits)?.root_element(), is_furniture);
-    }
+    let document = Flow::read(limits, |flow| {
+        let mut writer = Writer::new(flow, &styles, Numbering::new(numbering.root_element(), &styles));
+        writer.write(xml::parse(&header, KIND, limits)?.root_element(), is_long);
+        writer.write(body, false);
+        for (markup, is_furniture) in [(footnotes?, false), (endnotes?, false), (footer, is_long)] {
+            writer.write(xml::parse(&markup, KIND, limits)?.root_element(), is_furniture);
+        }
+        Ok(())
+    })?;
 
-    let mut opened = Opened::new(Format::Docx, writer.finish());
+    let mut opened = Opened::new(Format::Docx, document);
     for (name, bytes) in package.files_of_kind("aFChunk")? {
         opened.attachments.push(Attachment { name, content: Content::File(bytes) });
     }

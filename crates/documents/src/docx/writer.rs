@@ -4,13 +4,13 @@ use roxmltree::Node;
 
 use super::numbering::Numbering;
 use super::styles::{RunFormat, Styles, is_on, number};
-use crate::Document;
+
 use crate::characters::{Dingbats, TICKED, UNTICKED};
 use crate::flow::{Extent, Flow, Shape};
 use crate::xml::Element;
 
-pub struct Writer<'a> {
-    flow: Flow,
+pub struct Writer<'f, 'a> {
+    flow: &'f mut Flow,
     styles: &'a Styles<'a>,
     numbering: Numbering<'a>,
     /// The last paragraph's mark is deleted, so the next one carries on its line.
@@ -30,24 +30,13 @@ struct Place {
     boxed: bool,
 }
 
-impl<'a> Writer<'a> {
-    pub fn new(styles: &'a Styles<'a>, numbering: Numbering<'a>) -> Self {
-        Self {
-            flow: Flow::default(),
-            styles,
-            numbering,
-            joins_next: false,
-            page_ends_in_row: false,
-            fields: Vec::new(),
-        }
+impl<'f, 'a> Writer<'f, 'a> {
+    pub fn new(flow: &'f mut Flow, styles: &'a Styles<'a>, numbering: Numbering<'a>) -> Self {
+        Self { flow, styles, numbering, joins_next: false, page_ends_in_row: false, fields: Vec::new() }
     }
 
     pub fn write(&mut self, root: Node, furniture: bool) {
         self.blocks(root, Place { furniture, ..Place::default() });
-    }
-
-    pub fn finish(self) -> Document {
-        self.flow.finish()
     }
 
     fn blocks(&mut self, parent: Node, place: Place) {

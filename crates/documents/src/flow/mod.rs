@@ -7,9 +7,10 @@ mod typeset;
 
 use std::mem::take;
 
-use crate::Document;
 use crate::characters::{is_tick_box, push_normalised};
 use crate::layout::{self, Style, Token};
+use crate::limits::Limit;
+use crate::{Document, Error, Limits};
 pub use numerals::numeral;
 pub use table::Extent;
 use table::Table;
@@ -73,9 +74,27 @@ pub struct Flow {
     tabbed: bool,
     /// The next line stands beside the last, if that is only a label.
     beside_label: bool,
+    words: usize,
+    page_breaks: usize,
+    /// Past them, nothing more is kept.
+    limits: Option<Limits>,
 }
 
 impl Flow {
+    /// Lays out what `write` writes, if that is within the limits.
+    pub fn read(limits: &Limits, write: impl FnOnce(&mut Self) -> Result<(), Error>) -> Result<Document, Error> {
+        let mut flow = Self { limits: Some(limits.clone()), ..Self::default() };
+        write(&mut flow)?;
+        flow.check()?;
+        Ok(flow.finish())
+    }
+
+    fn check(&self) -> Result<(), Error> {
+        let Some(limits) = &self.limits else { return Ok(()) };
+        limits.check(Limit::Words, self.words)?;
+        limits.check(Limit::Pages, self.page_breaks)
+    }
+
     pub fn start_paragraph(&mut self, shape: Shape) {
         self.end_line();
         self.line = TextLine { shape, ..TextLine::default() };
@@ -94,7 +113,10 @@ impl Flow {
 
     pub fn break_page(&mut self) {
         self.end_line();
-        self.push(Block::PageBreak);
+        if self.table_depth() > 0 || !matches!(self.blocks.last(), Some(Block::PageBreak)) {
+            self.page_breaks += 1;
+            self.push(Block::PageBreak);
+        }
     }
 
     /// Writes text in which every space, tab and line end counts.
@@ -150,6 +172,10 @@ impl Flow {
     }
 
     fn start_word(&mut self, word: Token) {
+        self.words += 1;
+        if self.check().is_err() {
+            return;
+        }
         let last = self.line.tokens.last();
         // Typists put two spaces after a full stop.
         let spaces_between_cells = if last.is_some_and(|last| last.text.ends_with('.')) { 3 } else { 2 };
@@ -164,6 +190,7 @@ impl Flow {
         if self.line.tokens.is_empty() {
             return;
         }
+        self.line.tokens.shrink_to_fit();
         let line = TextLine { tokens: take(&mut self.line.tokens), ..self.line };
         self.line.shape.first_line_indent = 0.0;
         let blocks = self.open_tables.last_mut().map_or(&mut self.blocks[..], Table::last_cell);

@@ -77,7 +77,8 @@ pub fn paginate(blocks: Vec<Block>) -> Vec<Sheet> {
         let is_one_page = stretch.iter().flatten().map(depth).sum::<f32>() <= LONGEST_PAGE;
         let mut y = f32::INFINITY;
         for mut row in stretch.iter_mut().filter_map(Option::take) {
-            if y.is_infinite() || (y > PAGE_HEIGHT - MARGIN && !is_one_page && row.starts_paragraph) {
+            let is_full = y > LONGEST_PAGE || (y > PAGE_HEIGHT - MARGIN && row.starts_paragraph);
+            if y.is_infinite() || (is_full && !is_one_page) {
                 sheets.push(Sheet { width: MEASURE + 2.0 * MARGIN, height: PAGE_HEIGHT, ..Sheet::default() });
                 y = MARGIN;
             }

@@ -14,9 +14,7 @@ use crate::{Document, Error, Limits};
 use writer::Writer;
 
 pub fn read(html: &str, limits: &Limits) -> Result<Document, Error> {
-    let mut flow = Flow::default();
-    write(&mut flow, html, limits)?;
-    Ok(flow.finish())
+    Flow::read(limits, |flow| write(flow, html, limits))
 }
 
 pub fn write(flow: &mut Flow, html: &str, limits: &Limits) -> Result<(), Error> {

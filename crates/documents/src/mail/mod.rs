@@ -35,8 +35,20 @@ impl Letter {
             .sent
             .filter(DateTime::is_valid)
             .map(|sent| format!("{:04}-{:02}-{:02}", sent.year, sent.month, sent.day));
-        let mut flow = Flow::default();
-        for (label, value) in [("From", &self.from), ("To", &self.to), ("Date", &date), ("Subject", &self.subject)] {
+        let document = Flow::read(limits, |flow| self.write(flow, date.as_deref(), limits))?;
+        let mut opened = Opened::new(Format::Mail, document);
+        opened.part.mail = Some(Mail { from: self.from, subject: self.subject, date });
+        opened.attachments = self.attachments;
+        Ok(opened)
+    }
+
+    fn write(&self, flow: &mut Flow, date: Option<&str>, limits: &Limits) -> Result<(), Error> {
+        for (label, value) in [
+            ("From", self.from.as_deref()),
+            ("To", self.to.as_deref()),
+            ("Date", date),
+            ("Subject", self.subject.as_deref()),
+        ] {
             if let Some(value) = value {
                 flow.start_paragraph(Shape::default());
                 flow.write(&format!("{label}: {}", itertools::join(value.split_whitespace(), " ")), PLAIN);
@@ -44,14 +56,11 @@ impl Letter {
         }
         for body in &self.bodies {
             match body {
-                Body::Text(body) => text::write(&mut flow, body),
-                Body::Html(body) => html::write(&mut flow, body, limits)?,
+                Body::Text(body) => text::write(flow, body),
+                Body::Html(body) => html::write(flow, body, limits)?,
             }
         }
-        let mut opened = Opened::new(Format::Mail, flow.finish());
-        opened.part.mail = Some(Mail { from: self.from, subject: self.subject, date });
-        opened.attachments = self.attachments;
-        Ok(opened)
+        Ok(())
     }
 }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use image::{GrayImage, Luma};
 
 use crate::Rect;
-use crate::layout::Token;
+use crate::layout::{Token, quantile};
 
 /// In points.
 const BOX_SIDES: Range<f32> = 5.5..18.0;
@@ -17,6 +17,13 @@ pub fn is_dark(grey: u8) -> bool {
 /// It has less ink, even faint ink, than one short word.
 pub fn is_blank(image: &GrayImage) -> bool {
     image.iter().filter(|&&grey| grey < 215).count() < image.len() / 40_000
+}
+
+/// Most of a page is one shade, that of its paper. In a photograph of anything else, OCR hunts for a long time.
+pub fn is_paper(image: &GrayImage) -> bool {
+    let sample = || image.iter().step_by(image.len() / 10_000 + 1).map(|&grey| f32::from(grey));
+    let paper = quantile(sample(), 0.9).unwrap_or(0.0);
+    paper >= 128.0 && 2 * sample().filter(|&grey| grey > paper - 60.0).count() >= sample().count()
 }
 
 fn dark_share(image: &GrayImage, xs: Range<u32>, ys: Range<u32>) -> f32 {

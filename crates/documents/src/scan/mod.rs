@@ -22,6 +22,8 @@ pub use turn::Turn;
 
 /// A page with less than this share of its letters read surely may be the wrong way up.
 const READABLE_SHARE: f32 = 0.6;
+/// A page the wrong way up does not yield this many.
+const UPRIGHT_LETTERS: usize = 400;
 /// Below this share, whatever was read is no account of the page.
 const ILLEGIBLE_SHARE: f32 = 0.3;
 
@@ -98,10 +100,13 @@ fn read_image((mut image, stretch): (GrayImage, f32), limits: &Limits) -> ReadPa
 
 /// `scale` is in pixels to a point.
 pub fn recognise(image: &GrayImage, scale: f32, limits: &Limits) -> Result<Scanned, String> {
+    if !ink::is_paper(image) {
+        return Err("it is a picture that does not look like a page, so a person must look at it".to_owned());
+    }
     let [likeliest, others @ ..] = Turn::candidates(image, scale);
     let mut best = recognise_turned(image, likeliest, scale, limits)?;
     for turn in others {
-        if best.is_blank || best.sure_share() >= READABLE_SHARE {
+        if best.is_blank || best.sure_share() >= READABLE_SHARE || best.sure_letters() >= UPRIGHT_LETTERS {
             break;
         }
         let other = recognise_turned(image, turn, scale, limits)?;
@@ -138,6 +143,7 @@ impl Scanned {
     pub fn into_page(mut self, dots_an_inch: f32) -> ReadPage {
         let is_illegible = !self.is_blank && self.sure_share() < ILLEGIBLE_SHARE;
         let failure = is_illegible.then(|| "OCR could not make it out, so a person must read it".to_owned());
+        self.tokens.retain(|token| !is_illegible || token.doubt == 0.0);
         if dots_an_inch < COARSE_DOTS_AN_INCH {
             let figures = self.tokens.iter_mut().filter(|token| token.doubt > 0.0 && has_figures(&token.text));
             figures.for_each(|figure| figure.doubt = figure.doubt.max(COARSE_FIGURE_DOUBT));

@@ -7,6 +7,7 @@ use super::ink::is_dark;
 const GREATEST_SKEW_DEGREES: f32 = 12.0;
 /// Less than this moves no word off its line, and is not worth blurring the page for.
 const SLIGHTEST_SKEW_DEGREES: f32 = 0.12;
+const FEWEST_POINTS: usize = 50;
 const MOST_POINTS: usize = 30_000;
 
 type Image<P> = ImageBuffer<P, Vec<u8>>;
@@ -71,6 +72,9 @@ fn undersides(image: &GrayImage, step: u32) -> Vec<(f32, f32)> {
 
 /// The skew at which the points fall most sharply into rows, and how sharply.
 fn best_skew(points: &[(f32, f32)]) -> (f32, f32) {
+    if points.len() < FEWEST_POINTS {
+        return (0.0, 0.0);
+    }
     let best_near = |middle: f32, reach: f32, step: f32| {
         let count = (reach / step) as i32;
         let angles = (-count..=count).map(|index| middle + index as f32 * step);

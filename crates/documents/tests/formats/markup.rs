@@ -44,6 +44,7 @@ fn the_type_comes_from_the_bytes() {
         ("\n<!-- sample --><notice><amount>5</amount></notice>", Format::Xml),
         ("<document><amount>5</amount></document>", Format::Xml),
         ("MIME-Version: 1.0\nSubject: Fee\n\nPlease pay.", Format::Mail),
+        ("MIME-Version: 1.0\rSubject: Fee\r\rPlease pay.", Format::Mail),
         ("From: a@bank.example\nDate: Mon, 3 Mar 2025 09:30:00 +0000\nSubject: Fee\n\nPlease pay.", Format::Mail),
     ] {
         assert_eq!(parcel(file).parts[0].format, format, "{file}");

@@ -62,9 +62,11 @@ fn each_limit_is_refused_by_name() {
     let nested_mail = (0..4)
         .fold(mail("Last", &["\r\nPay.".into()]), |inner, depth| mail(&format!("Fwd{depth}"), &[forward(&inner)]));
     let enclosing = |file: &[u8], count| mail("Many", &vec![attachment("application/pdf", "a.pdf", file); count]);
-    let cases: [(&str, u64, Vec<u8>); 14] = [
+    let cases: [(&str, u64, Vec<u8>); 16] = [
         ("bytes", 5, "Repay USD 5,000".into()),
         ("text_bytes", 5, "Repay USD 5,000".into()),
+        ("words", 2, "Repay USD 5,000".into()),
+        ("pages", 2, "Repay\u{C}USD\u{C}5,000".into()),
         ("pages", 2, pdf(&vec![notice(); 3])),
         ("pages", 2, enclosing(&pdf(&[notice()]), 2).into()),
         ("pixels", 1_000, encoded(&white, ImageFormat::Png)),

@@ -99,6 +99,8 @@ fn a_page_that_ocr_cannot_finish_or_make_out_goes_to_a_person() {
     let Some(_) = testkit::program("tesseract") else { return };
     let hurried = documents::open(&encoded(&scan(), ImageFormat::Png), &Limits { ocr_seconds: 0, ..Limits::default() });
     assert!(hurried.unwrap().unreadable[0].reason.contains("`ocr_seconds`"));
+    let sunset = GrayImage::from_fn(500, 255, |_, y| [y as u8].into());
+    assert!(parcel(encoded(&sunset, ImageFormat::Png)).unreadable[0].reason.contains("does not look like a page"));
     let smudged = imageops::fast_blur(&scan(), 5.0);
     assert!(parcel(encoded(&smudged, ImageFormat::Png)).unreadable[0].reason.contains("could not make it out"));
 }
