@@ -31,9 +31,6 @@ pub struct Passage {
     /// An entry in a list of definitions, in the body or in a schedule.
     #[serde(default)]
     pub(crate) defines: bool,
-    /// A later part of a clause too long to keep whole.
-    #[serde(default)]
-    pub(crate) continues: bool,
 }
 
 impl Passage {
@@ -44,6 +41,14 @@ impl Passage {
         let own = self.clause.heading.split(ALIAS_SEPARATOR).map(|heading| (Zone::Heading, heading));
         let full = self.full_heading.iter().map(|heading| (Zone::FullHeading, heading.as_str()));
         listed.chain(full).chain(own).chain([(Zone::Text, self.clause.text.as_str())])
+    }
+
+    /// Whether it is a later part of the same section as another.
+    pub(crate) fn continues(&self, previous: &Self) -> bool {
+        let (own, other) = (&self.clause, &previous.clause);
+        let same_section = section_of(&own.number) == section_of(&other.number);
+        let told_by_heading = own.number.is_empty() || self.defines;
+        same_section && (!told_by_heading || (own.heading == other.heading && !own.heading.is_empty()))
     }
 
     /// A bare heading, or a definition that only points elsewhere.
@@ -65,6 +70,11 @@ impl Passage {
         }
         cutter.passages
     }
+}
+
+/// `2.03` for `2.03(b)`.
+pub(crate) fn section_of(citation: &str) -> &str {
+    citation.split('(').next().unwrap_or_default()
 }
 
 struct Cutter<'o> {
@@ -92,12 +102,13 @@ impl<'o> Cutter<'o> {
             return self.emit(node, start..node.bytes.end, &[]);
         }
 
-        // Sub-clauses with no heading of their own travel together, as many as fit.
+        // Lettered sub-clauses with no heading of their own travel together, as many as fit.
         let mut run_start = start;
         let mut run_first = 0;
         for (position, &child_index) in children.iter().enumerate() {
             let child = self.node(child_index);
-            let alone = !child.heading.is_empty() || child.bytes.len() > CLAUSE_BYTES_MAX;
+            let alone =
+                child.kind == Kind::Section || !child.heading.is_empty() || child.bytes.len() > CLAUSE_BYTES_MAX;
             let overflows = child.bytes.end - run_start > CLAUSE_BYTES_MAX;
             let introduction = child.bytes.start.saturating_sub(node.text_start);
             let introduces =
@@ -139,7 +150,7 @@ impl<'o> Cutter<'o> {
             let defined = from_here.iter().take_while(|definition| definition.at < piece.end);
             let names =
                 defined.filter(|definition| definition.inline).map(|definition| definition.term.clone()).collect();
-            let continues = piece.start > node.text_start;
+
             let mut clause = self.outline.excerpt(node, piece);
             if let Some(number) = self.number_of_run(node, run) {
                 clause.number = number;
@@ -153,7 +164,6 @@ impl<'o> Cutter<'o> {
                     above: above.clone(),
                     below,
                     names,
-                    continues,
                 });
             }
         }

@@ -68,5 +68,9 @@ fn misread(text: &str) -> String {
 /// Letters and digits alone, with those that [`Damage::Misread`] confuses made the same.
 pub fn comparable(text: &str) -> String {
     let letters: String = text.chars().filter(char::is_ascii_alphanumeric).map(|c| c.to_ascii_lowercase()).collect();
-    MISREADINGS.iter().fold(letters, |text, (seen, read)| text.replace(read, seen))
+    // Always towards the longer spelling, since shortening would join the end of one word to the start of the next.
+    let unify = |text: String, &(seen, read): &(&str, &str)| {
+        if read.len() > seen.len() { text.replace(seen, read) } else { text.replace(read, seen) }
+    };
+    MISREADINGS.iter().fold(letters, unify)
 }

@@ -5,6 +5,8 @@ use super::{Kind, Mark};
 
 const HEADING_WORDS_MAX: usize = 22;
 const CAPTION_WORDS_MAX: usize = 10;
+const PROSE_WITHIN_WORDS: usize = 40;
+const PROSE_WORDS_MIN: usize = 6;
 
 /// Words that a title leaves in lower case.
 const MINOR_WORDS: &[&str] = &[
@@ -81,7 +83,12 @@ pub(super) fn captions(tokens: &[Token]) -> Vec<Mark> {
         let alone = || on_own_line(rest).filter(|words| !follows_break(rest, words.len()) && follows_break(tokens, at));
         let Some(words) = side_heading(rest).or_else(|| run_in(rest)).or_else(alone) else { continue };
         let has_figures = words.iter().any(|word| word.text.contains(|c: char| c.is_ascii_digit()));
-        if at >= free_from && words.len() <= CAPTION_WORDS_MAX && words[0].bare().len() > 1 && !has_figures {
+        if at >= free_from
+            && words.len() <= CAPTION_WORDS_MAX
+            && words[0].bare().len() > 1
+            && !has_figures
+            && prose_follows(rest)
+        {
             free_from = at + words.len();
             marks.push(Mark {
                 at,
@@ -94,6 +101,11 @@ pub(super) fn captions(tokens: &[Token]) -> Vec<Mark> {
         }
     }
     marks
+}
+
+/// Tells a heading from a line of an address or a form.
+fn prose_follows(tokens: &[Token]) -> bool {
+    tokens.iter().take(PROSE_WITHIN_WORDS).filter(|token| token.is_lowercase()).count() >= PROSE_WORDS_MIN
 }
 
 /// A title in the left cell of a row whose right cell holds the text.

@@ -53,6 +53,7 @@ fn candidate(tokens: &[Token], at: usize) -> Option<Candidate> {
     let heading = headings::of_section(&tokens[body..]).unwrap_or_default();
     let opens_text = next.text.starts_with(|c: char| c.is_uppercase() || matches!(c, '[' | '“' | '"'))
         || next.text == "(a)"
+        || (first.starts_paragraph && matches!(next.text, "(i)" | "(1)" | "(A)"))
         || (depth > 1 && first.starts_paragraph && next.is_lowercase() && follows_break(tokens, at));
     let bare_integer = depth == 0 && !keyword;
     let unmarked = bare_integer && !number.text.ends_with('.');

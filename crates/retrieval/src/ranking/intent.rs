@@ -5,6 +5,8 @@ use std::sync::LazyLock;
 
 use itertools::Itertools;
 
+use super::signals::in_headings;
+use crate::passage::section_of;
 use crate::words::{Concordance, Pattern, Stemmer};
 
 /// What a question asks for, and the words with which a clause supplies it.
@@ -25,6 +27,12 @@ const MEANING: &str = "mean|define|definition|count as|what is|what are|who is|w
 /// A limit on a defined quantity stands in a covenant, not in its definition.
 const LIMIT: &str = "maximum|minimum|highest|lowest|cap|limit|must|maintain|allowed|permitted|exceed|happens|apply|can|have to|how high|tested";
 
+/// Representations and closing conditions repeat the words of the covenants, and seldom answer unless asked for.
+const ONE_OFF: (&str, &str) = (
+    "represent|warranty|reps|condition|closing|before|initial|first|effective|confirm|signing",
+    "representations|conditions precedent|conditions to|conditions of initial|conditions of closing + !lenders|agent",
+);
+
 static CUES: LazyLock<Cues> = LazyLock::new(|| {
     let mut stemmer = Stemmer::default();
     let mut parse = |notation: &str| Pattern::parse(notation, &mut stemmer);
@@ -32,6 +40,7 @@ static CUES: LazyLock<Cues> = LazyLock::new(|| {
         figures: FIGURES.map(|(asked, stated)| (parse(asked), parse(stated))),
         meaning: parse(MEANING),
         limit: parse(LIMIT),
+        one_off: (parse(ONE_OFF.0), parse(ONE_OFF.1)),
     }
 });
 
@@ -39,6 +48,7 @@ struct Cues {
     figures: [(Pattern, Pattern); FIGURES.len()],
     meaning: Pattern,
     limit: Pattern,
+    one_off: (Pattern, Pattern),
 }
 
 pub(super) struct Intent {
@@ -46,6 +56,8 @@ pub(super) struct Intent {
     pub figures: Vec<u32>,
     pub wants_meaning: bool,
     pub wants_limit: bool,
+    /// For each passage, 1 if it is a representation or a closing condition and neither was asked for.
+    pub one_offs: Vec<f32>,
 }
 
 impl Intent {
@@ -54,7 +66,10 @@ impl Intent {
         let stated =
             CUES.figures.iter().filter(|(asked, _)| asks(asked)).flat_map(|(_, stated)| stated.matches(agreement));
         let figures = stated.map(|found| found[0].start).sorted_unstable().collect();
-        Self { figures, wants_meaning: asks(&CUES.meaning), wants_limit: asks(&CUES.limit) }
+        let (asked, headed) = &CUES.one_off;
+        let unwanted = if asks(asked) { Vec::new() } else { headed.matches(agreement) };
+        let one_offs = in_headings(agreement, &unwanted).into_iter().map(f32::ceil).collect();
+        Self { figures, one_offs, wants_meaning: asks(&CUES.meaning), wants_limit: asks(&CUES.limit) }
     }
 }
 
@@ -64,10 +79,5 @@ pub(super) fn cited_sections(question: &str) -> Vec<&str> {
     let pairs = once("").chain(question.split_whitespace()).tuple_windows();
     let cited = pairs.filter(|(before, word)| introduces(before) && word.starts_with(|c: char| c.is_ascii_digit()));
     let alone = |number: &&str| number.contains('.') || !question.starts_with(*number) || question.trim() == *number;
-    cited.map(|(_, citation)| section_of(citation)).filter(alone).collect()
-}
-
-/// `2.03` for `2.03(b)`.
-pub(super) fn section_of(citation: &str) -> &str {
-    citation.split(['(', '?', ',']).next().unwrap_or_default().trim_end_matches('.')
+    cited.map(|(_, citation)| section_of(citation).trim_end_matches(['.', '?', ','])).filter(alone).collect()
 }

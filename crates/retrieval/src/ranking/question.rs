@@ -3,11 +3,12 @@
 use models::{StaticVectors, Vector};
 
 use super::glossary::{Subject, telling};
-use super::intent::{Intent, cited_sections, section_of};
+use super::intent::{Intent, cited_sections};
 use super::rewording::Rewording;
 use super::signals::{heading_weight, raise, scaled};
 use super::{Glossary, Signal, Signals};
 use crate::meaning::{Meanings, similarities};
+use crate::passage::section_of;
 use crate::words::{Concordance, Place, StemId, Stemmer, Zone, is_filler, words};
 use crate::{AgreementIndex, Passage};
 
@@ -81,6 +82,7 @@ impl<'q> Question<'q> {
             self.add_phrase_signals(&mut signals);
             self.add_heading_signals(index.passages(), &intent, &mut signals);
             self.add_glossary_signals(&mut signals);
+            signals.set(Signal::OneOff, intent.one_offs);
             let cited = cited_sections(self.text);
             let is_cited = |passage: &Passage| f32::from(cited.contains(&section_of(&passage.clause.number)));
             signals.set(Signal::Cited, index.passages().iter().map(is_cited).collect());

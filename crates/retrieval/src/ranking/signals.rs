@@ -57,6 +57,8 @@ pub enum Signal {
     NearSubjectHeading,
     #[strum(to_string = "has the wording of a subject close in meaning")]
     NearSubjectWording,
+    #[strum(to_string = "is only a representation or a closing condition")]
+    OneOff,
     #[strum(to_string = "is a definition")]
     Definition,
     #[strum(to_string = "is in a schedule or exhibit")]
@@ -89,7 +91,10 @@ impl Signals {
                 Signal::NotOperative,
                 flag(|passage| matches!(passage.region, Region::Cover | Region::Contents | Region::Signatures)),
             ),
-            (Signal::Continuation, flag(|passage| passage.continues)),
+            (
+                Signal::Continuation,
+                (0..passages.len()).map(|at| f32::from(at > 0 && passages[at].continues(&passages[at - 1]))).collect(),
+            ),
             (Signal::Stub, flag(Passage::is_stub)),
         ];
         Self { columns: columns.into(), matched: Vec::new() }
