@@ -15,7 +15,7 @@ pub struct Document {
     pub words: Vec<Word>,
     /// Struck-out text, which is left out of `text`.
     pub struck: Vec<Struck>,
-    /// Text set diagonally across pages, such as DRAFT or CANCELLED, which is also left out of `text`.
+    /// Text set diagonally or large and faint across pages, such as DRAFT or CANCELLED, which is also left out of `text`.
     pub watermarks: Vec<String>,
     /// Scans bound into the back of a typed contract, which are taken for its signature pages and are not put through OCR.
     pub unread_pages: Vec<u32>,

@@ -1,6 +1,7 @@
 //! Gathers positioned tokens into rows, and finds the words and cells in each.
 
 use super::{Row, Token, quantile};
+use crate::Rect;
 use crate::characters::is_tick_box;
 
 /// Distances are in ems, that is, multiples of the type size.
@@ -41,6 +42,7 @@ fn count_on_first_baseline(tokens: &[Token]) -> usize {
 fn into_row(mut tokens: Vec<Token>) -> Row {
     tokens.sort_by(|a, b| a.bounds.left.total_cmp(&b.bounds.left));
     drop_filled_blanks(&mut tokens);
+    strike_overtyped(&mut tokens);
     tokens.dedup_by(|token, kept| {
         let overprinted = token.text == kept.text && token.bounds.left - kept.bounds.left < 0.15 * kept.style.size;
         kept.style.bold |= overprinted;
@@ -85,6 +87,24 @@ fn drop_filled_blanks(tokens: &mut Vec<Token>) {
         }
         overlaps
     });
+}
+
+/// A run of dashes typed over a word strikes it out.
+fn strike_overtyped(tokens: &mut Vec<Token>) {
+    let is_dashes =
+        |token: &Token| token.text.len() > 2 && token.text.chars().all(|dash| matches!(dash, '-' | '–' | '—'));
+    let Some(index) = tokens.iter().position(is_dashes) else { return };
+    let Rect { left, right, .. } = tokens[index].bounds;
+    let baseline = tokens[index].baseline;
+    let mut struck_any = false;
+    for token in tokens.iter_mut().filter(|token| !is_dashes(token) && (token.baseline - baseline).abs() < 1.0) {
+        if (left..right).contains(&token.bounds.left.midpoint(token.bounds.right)) {
+            (token.style.struck, struck_any) = (true, true);
+        }
+    }
+    if struck_any {
+        tokens.remove(index);
+    }
 }
 
 /// Makes the letters of a spaced-out heading touch.

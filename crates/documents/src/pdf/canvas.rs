@@ -31,6 +31,7 @@ pub struct Run {
     pub slanted: bool,
     /// `None` when nothing is painted.
     pub colour: Option<Colour>,
+    pub faint: bool,
     pub clip: Rect,
     /// How many marks were drawn before it.
     pub marks_below: usize,
@@ -161,6 +162,7 @@ impl<'a> Device<'a> for Canvas {
             direction,
             slanted: direction.dot(up).abs() > 0.1 * height,
             colour: (opacity > 0.03 && !matches!(mode, DrawMode::Invisible)).then_some(colour),
+            faint: opacity < 0.5 || colour.iter().all(|&channel| channel > 160),
             clip: self.clip().bounds,
             marks_below: self.marks.len(),
         });

@@ -35,12 +35,16 @@ pub enum MarkKind {
 
 impl Mark {
     fn is_rule(&self, em: f64) -> bool {
-        let inked = match self.kind {
-            MarkKind::Fill { colour, .. } => !looks_same(colour, PAPER),
-            MarkKind::Stroke { .. } => true,
+        let (width, height) = (self.bounds.width(), self.bounds.height());
+        let is_thin = height < 0.2 * em && width > height;
+        match self.kind {
+            MarkKind::Fill { colour, .. } => is_thin && !looks_same(colour, PAPER),
+            // A line drawn by hand slants or wavers.
+            MarkKind::Stroke { is_rectangle } => {
+                is_thin || (!is_rectangle && height < 0.9 * em && width > 3.0 * height)
+            }
             MarkKind::Image { .. } | MarkKind::StrikeOut => false,
-        };
-        inked && self.bounds.height() < 0.2 * em && self.bounds.width() > self.bounds.height()
+        }
     }
 }
 

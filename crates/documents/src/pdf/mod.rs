@@ -53,6 +53,11 @@ pub fn read(bytes: &[u8], limits: &Limits) -> Result<Opened, Error> {
         let reason = "it is an XFA form, which only Adobe's programs can show; print it to a plain PDF".to_owned();
         opened.unreadable.push(Unreadable { name: "the form".to_owned(), reason });
     }
+    let stated = catalogue.get::<Dict>("Pages").and_then(|tree| tree.get::<usize>("Count")).unwrap_or(0);
+    if stated > pdf.pages().len() {
+        let reason = format!("the PDF says that it has {stated} pages, but only {} can be found", pdf.pages().len());
+        opened.unreadable.push(Unreadable { name: "a missing page".to_owned(), reason });
+    }
     opened.attachments = attachments::of(&pdf, &catalogue, limits)?;
     Ok(opened)
 }

@@ -128,6 +128,6 @@ fn arrange(words: Words, view: View) -> Sheet {
         }
         sheet.rows.append(&mut rows);
     }
-    sheet.watermark = itertools::join(view.arrange(words.diagonal).rows.iter().map(|row| row.text()), " ");
+    sheet.watermark = itertools::join(view.arrange(words.watermark).rows.iter().map(|row| row.text()), " ");
     sheet
 }

@@ -8,12 +8,15 @@ use super::marks::{Fate, Marks};
 use crate::characters::{is_tick_box, push_normalised};
 use crate::layout::{Style, Token};
 
+const WATERMARK_SIZE: f32 = 40.0;
+
 /// A page's tokens, sorted by how they are to be treated.
 #[derive(Default)]
 pub struct Words {
     /// By the quarter turns clockwise at which they are set, each in coordinates in which it reads from left to right.
     pub turned: [Vec<Token>; 4],
-    pub diagonal: Vec<Token>,
+    /// Set diagonally, or large and faint.
+    pub watermark: Vec<Token>,
     /// Upright, but not to be seen.
     pub hidden: Vec<Token>,
 }
@@ -32,7 +35,7 @@ pub fn read(canvas: &Canvas, faces: &Faces) -> Words {
     let mut last_seen: Option<(&Glyph, Fate)> = None;
     for glyphs in canvas.glyphs.chunk_by(|a, b| a.run == b.run) {
         let run = &canvas.runs[glyphs[0].run as usize];
-        let (face, turns) = (faces.of(run), quarter_turns(run));
+        let (face, turns) = (faces.of(run), quarter_turns(run).filter(|_| !(run.faint && run.size >= WATERMARK_SIZE)));
         for glyph in glyphs {
             let character = face.dingbats.map_or(glyph.character, |font| font.picture(glyph.character));
             if character.is_whitespace() {
@@ -47,7 +50,7 @@ pub fn read(canvas: &Canvas, faces: &Faces) -> Words {
                 (Some(0), true) => (&mut words.hidden, glyph.origin),
                 (_, true) => continue,
                 (Some(turns), false) => (&mut words.turned[turns], unturn(glyph.origin, AXES[turns])),
-                (None, false) => (&mut words.diagonal, unturn(glyph.origin, run.direction)),
+                (None, false) => (&mut words.watermark, unturn(glyph.origin, run.direction)),
             };
             let italic = face.italic || run.slanted;
             let style =

@@ -21,12 +21,14 @@ fn rows_read_across_whatever_the_order_of_drawing() {
 }
 
 #[test]
-fn a_figure_struck_by_a_line_a_bar_or_an_annotation_is_not_live() {
+fn a_figure_struck_in_any_way_is_not_live() {
     let words = typed(72.0, 700.0, "Margin 2.25% 1.75%");
     let annotation = dictionary! { "Subtype" => "StrikeOut", "Rect" => numbers([114, 698, 144, 709]) };
     for file in [
         pdf(&[page(words.clone() + "114 703 m 144 703 l S")]),
         pdf(&[page(words.clone() + "114 702.6 30 0.8 re f")]),
+        pdf(&[page(words.clone() + "114 700 m 144 706 l S")]),
+        pdf(&[page(words.clone() + &typed(114.0, 700.0, "-----"))]),
         annotated(words, vec![annotation]),
     ] {
         let document = document(file);
@@ -79,10 +81,19 @@ fn overprinted_text_is_read_once() {
 
 #[test]
 fn a_watermark_is_kept_apart() {
-    let document = document(pdf(&[page(
-        typed(72.0, 400.0, "Interest is due today") + "BT /Bold 60 Tf .7 .7 -.7 .7 80 350 Tm (VOID) Tj ET",
-    )]));
-    assert_eq!((&*document.text, &document.watermarks[..]), ("Interest is due today\n", &["VOID".to_owned()][..]));
+    for mark in [".7 .7 -.7 .7 80 350 Tm", ".8 g 80 400 Td"] {
+        let content = format!("q BT /Bold 60 Tf {mark} (VOID) Tj ET Q {}", typed(72.0, 400.0, "Interest is due today"));
+        let document = document(pdf(&[page(content)]));
+        assert_eq!(document.text, "Interest is due today\n");
+        assert_eq!(document.watermarks, ["VOID"]);
+    }
+}
+
+#[test]
+fn a_lost_page_is_reported() {
+    let mut objects = make::pdf_objects(&vec![page(typed(72.0, 700.0, "Repay")); 3]);
+    objects.objects.remove(&objects.get_pages()[&3]);
+    assert!(parcel(make::saved(objects)).unreadable[0].reason.contains("3 pages, but only 2"));
 }
 
 #[test]
