@@ -43,7 +43,7 @@ impl fmt::Display for Gap {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Term(term) => write!(formatter, "the terms have no {term}"),
-            Self::Rate { loan, day } => write!(formatter, "no rate has been set for {loan} on {day}"),
+            Self::Rate { loan, day } => write!(formatter, "{loan} has no rate for {day}"),
             Self::Finance(error) => error.fmt(formatter),
         }
     }
@@ -234,8 +234,8 @@ impl Facility {
     pub(crate) fn fixed_rate_on(&self, loan: &Loan, day: Date) -> Option<Decimal> {
         let terms = self.loan_terms(loan, day);
         let Some(fix) = loan.rate_on(day) else { return terms.fixed_rate_pct() };
-        let margins = terms.decimal(Term::MarginPct).zip(fix.margin_pct);
-        Some(fix.rate_pct + margins.map_or(Decimal::ZERO, |(now, then)| now - then))
+        let margins = terms.decimal(Term::MarginPct).zip(fix.margin_pct).filter(|(now, then)| now != then);
+        Some(fix.rate_pct + margins.map_or(Decimal::ZERO, |(now, then)| now - fix.stated_margin_pct.unwrap_or(then)))
     }
 
     /// The first day for which the fee is unpaid, counting payments for days before `date`.

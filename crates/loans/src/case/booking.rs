@@ -197,7 +197,8 @@ impl Case<'_> {
         let from = period.as_ref().map_or(self.date, |period| period.start);
         effects.extend(period.map(|period| Effect::Period { loan: loan.to_owned(), period }));
         let margin_pct = self.loan_terms().decimal(Term::MarginPct);
-        let rate = self.event.rate_pct().map(|rate_pct| RateFix { from, rate_pct, margin_pct });
+        let stated_margin_pct = self.event.decimal(NoticeField::MarginPct).filter(|stated| Some(*stated) != margin_pct);
+        let rate = self.event.rate_pct().map(|rate_pct| RateFix { from, rate_pct, margin_pct, stated_margin_pct });
         effects.extend(rate.map(|rate| Effect::Rate { loan: loan.to_owned(), rate }));
         effects
     }

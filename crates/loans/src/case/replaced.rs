@@ -7,7 +7,7 @@ use super::working_date;
 use crate::event::Event;
 use crate::ledger::Ledger;
 use crate::reading::{Kind, NoticeField};
-use crate::words::compact;
+use crate::words::{compact, items};
 use crate::{Entry, EventSummary, Facility, Plan};
 
 /// How far a value date may lie from the notice that revises it.
@@ -78,7 +78,9 @@ pub(crate) fn trial_ledger(facility: &Facility, events: &[Event<'_>], replaced: 
     let stated =
         events.iter().flat_map(|event| [Some(working_date(event, facility)), event.date(NoticeField::PeriodStart)]);
     let earliest = stated.flatten().chain(replaced.entries.iter().map(|entry| entry.event.value_date)).min();
-    let mut ledger = facility.ledger.since(earliest.unwrap_or(Date::MAX));
+    let cited =
+        events.iter().flat_map(|event| [event.text(NoticeField::LoanReference), event.text(NoticeField::LoanDate)]);
+    let mut ledger = facility.ledger.since(earliest.unwrap_or(Date::MAX), cited.flatten().flat_map(items));
     replaced.entries.iter().rev().for_each(|entry| ledger.reverse(entry));
     ledger
 }

@@ -20,7 +20,7 @@ const DEAL: i32 = 6;
 const BORROWER: i32 = 5;
 const SHORTENED_BORROWER: i32 = 4;
 const AGREEMENT_DATE: i32 = 3;
-const TRANCHE: i32 = 4;
+const TRANCHE_WORD: i32 = 4;
 const MAIN_TRANCHE: i32 = 2;
 const TITLE: i32 = 1;
 const SCORE_ENOUGH: i32 = 4;
@@ -157,11 +157,8 @@ impl Identity {
 
     fn tranche_points(&self, mention: &Mention) -> i32 {
         let Some((own, main)) = &self.tranche else { return 0 };
-        match &mention.tranche {
-            Some(named) if named.likeness(own) >= Likeness::Shortened => TRANCHE + if *main { MAIN_TRANCHE } else { 0 },
-            _ if *main => MAIN_TRANCHE,
-            _ => 0,
-        }
+        let shared = mention.tranche.as_ref().map_or(0, |named| named.words_shared(own));
+        shared * TRANCHE_WORD + i32::from(*main) * MAIN_TRANCHE
     }
 }
 

@@ -114,6 +114,10 @@ impl Name {
         Self { words: spelt.map(str::to_owned).collect(), years: Vec::new() }
     }
 
+    pub fn words_shared(&self, other: &Self) -> i32 {
+        self.words.iter().map(|word| i32::from(other.words.contains(word))).sum()
+    }
+
     pub fn is_distinctive(&self) -> bool {
         !self.words.is_empty()
     }

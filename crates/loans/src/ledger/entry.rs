@@ -118,6 +118,9 @@ pub struct RateFix {
     pub rate_pct: Decimal,
     /// The agreed margin when the rate was fixed. If the margin moves, the rate moves by as much.
     pub margin_pct: Option<Decimal>,
+    /// The margin that the notice said was in the rate. Once the terms catch up with it, the rate moves from there.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stated_margin_pct: Option<Decimal>,
 }
 
 /// Days for which interest or a fee has been paid.

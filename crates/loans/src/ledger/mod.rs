@@ -18,6 +18,7 @@ use rust_decimal::Decimal;
 pub(crate) use timeline::Timeline;
 
 use crate::reading::Kind;
+use crate::words::compact;
 
 /// The state that the entries in force add up to.
 #[derive(Debug, Clone, Default)]
@@ -25,6 +26,8 @@ pub(crate) struct Ledger {
     loans: BTreeMap<String, Arc<Loan>>,
     /// Loan ids by the day they were repaid; those still owed come last.
     by_last_day: BTreeSet<(Date, String)>,
+    /// Loan ids by each alias and each day on which a period began, for notices that cite a loan long repaid.
+    by_name: BTreeMap<String, BTreeSet<String>>,
     /// Principal owed, in the base currency.
     pub outstanding: Timeline,
     /// All that was ever drawn, in the base currency.
@@ -77,12 +80,15 @@ impl Ledger {
         loans.find(|loan| loan.principal.lowest_from(Date::MIN) < Decimal::ZERO)
     }
 
-    /// A copy that is right for a day and all later ones, on which a notice's events can be tried.
-    pub fn since(&self, date: Date) -> Self {
-        let by_last_day: BTreeSet<_> = self.by_last_day.range((date, String::new())..).cloned().collect();
+    /// A copy on which a notice's events can be tried. It is right for a day and all later ones, and for the loans cited.
+    pub fn since<'a>(&self, date: Date, cited: impl Iterator<Item = &'a str>) -> Self {
+        let live = self.by_last_day.range((date, String::new())..).map(|(_, id)| id);
+        let cited = cited.filter_map(|name| self.by_name.get(&compact(name))).flatten();
+        let loans: BTreeMap<_, _> = live.chain(cited).map(|id| (id.clone(), Arc::clone(&self.loans[id]))).collect();
         Self {
-            loans: by_last_day.iter().map(|(_, id)| (id.clone(), Arc::clone(&self.loans[id]))).collect(),
-            by_last_day,
+            by_last_day: loans.values().map(|loan| last_day_key(loan)).collect(),
+            loans,
+            by_name: BTreeMap::new(),
             outstanding: self.outstanding.since(date),
             drawn: self.drawn.since(date),
             commitment_changes: self.commitment_changes.clone(),
@@ -100,9 +106,15 @@ impl Ledger {
                 loan.exchange_rate = *exchange_rate;
                 loan.earlier_dates.clone_from(earlier_dates);
             }),
-            Effect::Alias { loan, alias } => self.edit(loan, |loan| direction.list(&mut loan.aliases, alias)),
+            Effect::Alias { loan, alias } => {
+                self.index(loan, alias);
+                self.edit(loan, |loan| direction.list(&mut loan.aliases, alias));
+            }
             Effect::Principal { loan, change } => self.move_principal(loan, *change, event, direction),
-            Effect::Period { loan, period } => self.edit(loan, |loan| direction.list(&mut loan.periods, period)),
+            Effect::Period { loan, period } => {
+                self.index(loan, &period.start.to_string());
+                self.edit(loan, |loan| direction.list(&mut loan.periods, period));
+            }
             Effect::Rate { loan, rate } => self.edit(loan, |loan| direction.list(&mut loan.rates, rate)),
             Effect::InterestPaid { loan, paid } => {
                 self.edit(loan, |loan| direction.list(&mut loan.interest_paid, paid))
@@ -126,12 +138,19 @@ impl Ledger {
         }
     }
 
+    fn index(&mut self, id: &str, name: &str) {
+        self.by_name.entry(compact(name)).or_default().insert(id.to_owned());
+    }
+
     fn edit(&mut self, id: &str, change: impl FnOnce(&mut Loan)) {
         let new = || Arc::new(Loan { id: id.to_owned(), ..Loan::default() });
         let loan = Arc::make_mut(self.loans.entry(id.to_owned()).or_insert_with(new));
-        let key = |loan: &Loan| (loan.repaid_on().unwrap_or(Date::MAX), loan.id.clone());
-        self.by_last_day.remove(&key(loan));
+        self.by_last_day.remove(&last_day_key(loan));
         change(loan);
-        self.by_last_day.insert(key(loan));
+        self.by_last_day.insert(last_day_key(loan));
     }
+}
+
+fn last_day_key(loan: &Loan) -> (Date, String) {
+    (loan.repaid_on().unwrap_or(Date::MAX), loan.id.clone())
 }

@@ -80,7 +80,7 @@ fn tenor(case: &Case<'_>, period: &InterestPeriod) -> Option<Fault> {
             if months == 0 { format!("{} days", days_between(period.start, end)) } else { format!("{months} months") };
         let offered = listed.replace(',', ", ");
         return Some((
-            format!("An interest period of {length} is not permitted; the agreement offers {offered}."),
+            format!("An interest period of {length} is not permitted; the agreement offers {offered} months."),
             format!("{offered} months"),
         ));
     }

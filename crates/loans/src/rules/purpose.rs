@@ -70,7 +70,7 @@ fn judged<'a>(case: &Case<'a>, stated: &Stance, clauses: &[&'a Clause]) -> Optio
     let (permitted, forbidden) =
         (Words::of(&agreed.asserted), Words::of(&format!("{} {}", agreed.denied, barred.denied)));
     let named = Use::all_in(&Words::of(&stated.asserted));
-    let general = Use::GENERAL.is_in(&permitted) || Use::all_in(&permitted).is_empty() && clauses.is_empty();
+    let general = Use::GENERAL.is_in_clause(&permitted) || clauses.is_empty();
     for used in &named {
         let is_named = used.is_in_clause(&permitted);
         let (verdict, clause) = match used.standing {

@@ -130,14 +130,17 @@ const USES: [Use; 19] = [
         "real estate|real property|land|freehold|ground lease*",
         "real estate|real property|land|freehold|ground lease*",
     ),
-    of(
-        Standing::Ordinary,
-        "capital spending",
-        "capital expenditure*|capex|capital spending|capital investment*|capital project*|capital improvement*|equipment|machinery|\
+    Use {
+        except: "inventory build|stock build|build inventory|build up|building inventory|build stock",
+        ..of(
+            Standing::Ordinary,
+            "capital spending",
+            "capital expenditure*|capex|capital spending|capital investment*|capital project*|capital improvement*|equipment|machinery|\
          tooling|construct*|build|building|buildout|fit out|refurbish*|renovat*|upgrad*|moderni*|expansion|expand*|new plant|\
          production line*|data cent*|fleet|vehicles|servers|infrastructure|fixed assets|installation|new warehouse|new factory",
-        "capital expenditure*|capex|capital spending|capital improvement*|equipment|construction|fixed assets",
-    ),
+            "capital expenditure*|capex|capital spending|capital improvement*|equipment|construction|fixed assets",
+        )
+    },
     of(
         Standing::Ordinary,
         "research and development",
@@ -150,18 +153,15 @@ const USES: [Use; 19] = [
         "fees and expenses|fees and costs|fees costs|costs and expenses|transaction cost*|transaction fee*|transaction expenses|closing cost*",
         "fees|transaction cost*|acquisition costs",
     ),
-    Use {
-        except: "inventory build|stock build|build inventory|build up|building inventory|build stock",
-        ..of(
-            Standing::Ordinary,
-            "working capital",
-            "working capital|payroll|wages|salar*|inventor*|raw material*|materials|components|supplier*|supplies|vendor*|payables|\
+    of(
+        Standing::Ordinary,
+        "working capital",
+        "working capital|payroll|wages|salar*|inventor*|raw material*|materials|components|supplier*|supplies|vendor*|payables|\
              receivable*|trade creditors|operating|operational|operations|overhead*|running costs|day to day|ordinary course|liquidity|\
              cash flow|cash management|cash needs|seasonal|rent|utilities|tax|taxes|vat|insurance premium*|marketing|advertising|\
-             freight|fuel|restock*|stock purchases|purchase of stock|purchases of stock|stock build|trading stock|production costs|maintenance",
-            "working capital|operating expenses|operating costs|liquidity",
-        )
-    },
+             freight|fuel|restock*|stock purchases|purchase of stock|purchases of stock|stock build|build stock|trading stock|production costs|maintenance",
+        "working capital|operating expenses|operating costs|liquidity",
+    ),
     Use::GENERAL,
 ];
 
@@ -177,22 +177,13 @@ impl Use {
 
     /// Every use that a notice's words name, the gravest first.
     pub fn all_in(words: &Words) -> Vec<Self> {
-        let plain = USES.iter().fold(words.clone(), |words, used| words.without(used.except));
         // A company that buys back "shares of" its own stock acquires no other.
-        let plain =
-            if BUYBACK.is_in(words) { plain.without("shares of|stock of|shares in|share capital") } else { plain };
-        let named = USES.into_iter().filter(|used| {
-            used.is_in(if used.standing == Standing::Ordinary && used.name != "capital spending" {
-                words
-            } else {
-                &plain
-            })
-        });
-        named.collect()
+        let words = words.without(if BUYBACK.is_in(words) { "shares of|stock of|shares in|share capital" } else { "" });
+        USES.into_iter().filter(|used| used.is_in(&words)).collect()
     }
 
-    pub fn is_in(&self, words: &Words) -> bool {
-        words.has_any(self.in_notices)
+    fn is_in(&self, words: &Words) -> bool {
+        words.without(self.except).has_any(self.in_notices)
     }
 
     pub fn is_in_clause(&self, words: &Words) -> bool {
@@ -219,7 +210,11 @@ const TERM_FACILITIES: &str = "under facility a|under facility b|term facility|t
 impl Stance {
     pub fn of_purpose(purpose: &str) -> Self {
         let mut stance = Self::default();
-        sentences(purpose).flat_map(|sentence| sentence.split([';', '\n'])).for_each(|part| stance.read(part));
+        // In a notice's few words, a denial does not reach past ", and".
+        sentences(purpose)
+            .flat_map(|sentence| sentence.split(';'))
+            .flat_map(|part| part.split(", and "))
+            .for_each(|part| stance.read(part));
         stance
     }
 

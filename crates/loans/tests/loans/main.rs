@@ -1,0 +1,11 @@
+mod agreements;
+mod desk;
+mod identity;
+mod interest;
+mod ledger;
+mod model;
+mod policy;
+mod purpose;
+mod reading;
+mod rules;
+mod typed;
