@@ -41,7 +41,9 @@ pub fn entries(text: &Text, outline: &Outline) -> Vec<Entry> {
         // A value may itself look like a label, as `Governing Law` over `English Law` does.
         let next = names[index + 1..].iter().map(|next| next.start).find(|start| *start > name.end);
         let end = next.unwrap_or(text.len()).min(name.end + LABELLED_WORDS_MAX);
-        entries.push(Entry { name: name.clone(), body: name.end..end, style: Style::Label });
+        // `Borrower ("you")` is the label `Borrower`.
+let name_end = text.bracket(name.end - 1).map_or(name.end, |bracket| bracket.start.max(name.start + 1));
+entries.push(Entry { name: name.start..name_end, body: name.end..end, style: Style::Label });
     }
     entries.sort_by_key(|entry| (entry.name.end, entry.style));
     entries.dedup_by_key(|entry| entry.name.end);
@@ -63,21 +65,23 @@ fn definitions(text: &Text, outline: &Outline) -> Vec<Entry> {
         } else {
             (name.end..whole.end.max(name.end), Style::Defined)
         };
-        let is_hidden =
-            text.byte(whole.start) >= definition.bytes.end || text.run(definition.at..definition.at + 4).is_empty();
-        if !name.is_empty() && !is_hidden {
+        let is_hidden = text.run(definition.at..definition.at + definition.term.len() + 4).is_empty();
+// `... provided that, if extended, "Maturity Date" shall mean ...` is part of the entry that it stands in.
+let restates = |outer: &Entry| outer.body.contains(&start) && text.keys(outer.name.clone()) == text.keys(name.clone());
+        if !name.is_empty() && !is_hidden && !entries.iter().rev().take(6).any(restates) {
             entries.push(Entry { name, body, style });
         }
     }
     entries
 }
 
-/// The lines that open with a label and a colon, each of which starts a sentence of its own.
+/// The lines that hold a label and its value, each of which starts a sentence of its own.
 pub fn labelled_lines(document: &Document) -> impl Iterator<Item = usize> {
-    let labelled = |line: &&Line| label_end(document, line).is_some_and(|(_, pause)| pause == Pause::Colon);
+    let labelled = |line: &&Line| label_end(document, line).is_some_and(|(end, pause)| pause == Pause::Colon || line.starts_paragraph && end < line.bytes.end);
     let continues = |line: &Line| {
-        let before = document.text[..line.bytes.start].trim_end();
-        !line.starts_paragraph && before.rsplit(' ').next().is_some_and(|last| last.starts_with(char::is_lowercase))
+        let above = &document.lines[document.line_at(line.bytes.start).saturating_sub(1)];
+let last = document.line_text(above).rsplit(' ').next().unwrap_or_default();
+!line.starts_paragraph && last.starts_with(char::is_lowercase) && label_end(document, above).is_none()
     };
     document.lines.iter().filter(labelled).filter(move |line| !continues(line)).map(|line| line.bytes.start)
 }

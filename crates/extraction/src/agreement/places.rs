@@ -37,5 +37,5 @@ pub fn places(text: &Text, run: &Run) -> Vec<(Run, &'static Place)> {
         let keys = text.keys(found.clone());
         Some((found, PLACES.iter().find(|place| place.spellings.contains(&keys))?))
     };
-    text.within(run, &PATTERN).filter_map(place).collect()
+    text.within(run, &PATTERN).dedup_by(|longer, part| part.start < longer.end).filter_map(place).collect()
 }

@@ -29,18 +29,18 @@ const OTHER_TITLE: &str = "guaranty|guarantee|security/pledge/intercreditor/subo
 
 /// The subjects that a credit agreement covers. A notice touches only a few.
 const HALLMARKS: &[&str] = &[
-    "governing law|governed by",
+    "governing law|governed by|law applies|laws of the state",
     "conditions precedent|conditions of/to lending/utilisation/borrowing/drawdown/drawing/all/each",
     "events of default|event of default",
     "representations|represents and warrants",
     "covenants|undertakings|undertakes",
     "prepay*|early repayment|repay* early",
-    "maturity|final repayment|termination date|repayment date",
+    "maturity|final repayment|termination date|repayment date|repaid/repayable/due ~3 on",
     "commitment|commitments|committed/facility/loan amount|facility/credit limit",
     "agree* to make/lend/provide/offer|make* available|pleased to offer|promise* to pay|shall/will/must repay",
     "means|shall mean|definitions",
     "purpose|use of proceeds",
-    "interest rate|rate of interest|margin|bear* interest",
+    "interest rate|rate of interest|margin|bear* interest|interest ~3 charged/computed/calculated",
     "in witness|accepted and agreed|signed for/by|parties",
 ];
 
@@ -55,7 +55,8 @@ pub fn recognise(document: &Document) -> Option<Cited<Kind>> {
     let title = |pattern: &str| text.within(&head, pattern).find(|found| is_title(&text, found));
     let start = |title: &Option<Run>| title.as_ref().map_or(usize::MAX, |title| title.start);
     let is_long = text.len() > NOTICE_WORDS_MAX;
-    let (agreement, amendment) = (title(TITLE), title(AMENDMENT_TITLE));
+    let made = || text.first(&head, "this agreement is? dated/made ~12 between").filter(|_| text.all("borrower|borrowers").len() > 2);
+let (agreement, amendment) = (title(TITLE).or_else(made), title(AMENDMENT_TITLE));
     let first = start(&agreement).min(start(&amendment));
     if start(&title(NOTICE_TITLE)) < first && !is_long || start(&title(OTHER_TITLE)) < first && first > 60 {
         return None;

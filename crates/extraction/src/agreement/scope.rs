@@ -35,7 +35,8 @@ pub enum Product {
     Sonia,
     Euribor,
     ForeignRate,
-    BaseRate,
+AnyForeignRate,
+BaseRate,
     /// Swingline loans, bid loans and letters of credit.
     Ancillary,
     Fee,
@@ -51,7 +52,7 @@ const PRODUCTS: &[(Product, &str)] = &[
     (
         Product::TermRate,
         "term sofr/benchmark/rate|eurodollar*|eurocurrency|euro dollar/currency/rate|libor|libo|bsby|offshore rate|\
-         benchmark loan*/borrowing*/advance*|benchmark rate loan*",
+         benchmark loan*/borrowing*/advance*|benchmark rate loan*|non base rate",
     ),
     (Product::Sofr, "sofr"),
     (Product::DailySofr, "daily simple/compounded? sofr|compounded sofr|daily floating|sofr daily|libor daily/market"),
@@ -60,8 +61,8 @@ const PRODUCTS: &[(Product, &str)] = &[
     (Product::Euribor, "euribor|euribo|eurib"),
     (
         Product::ForeignRate,
-        "tibor|tibo|cdor|corra|saron|bbsy|stibor|alternative currency daily/term rate|cd rate/loan*",
-    ),
+        "tibor|tibo|cdor|corra|saron|bbsy|stibor|cd rate/loan*/borrowing*"),
+(Product::AnyForeignRate, "alternative currency daily/term rate"),
     (
         Product::BaseRate,
         "base rate|abr|cbfr|prime|reference rate loan*/advance*|floating rate loan*/advance*/borrowing*",
@@ -102,6 +103,9 @@ pub enum Facility {
     /// One that may be added later.
     Incremental,
 }
+
+/// What stands between the kinds of loan in one list.
+const LIST_WORDS: &str = "or and a an any the of for each on in rate option credit facility fee fees loan loans borrowing borrowings advance advances portion portions commitment commitments adjusted alternate total applicable";
 
 const INCREMENTAL: &str = "incremental/additional/extended/refinancing/replacement/accordion revolving/term? credit? \
     facility/facilities/loan*/commitment*";
@@ -151,10 +155,21 @@ impl<T: Copy> Tagged<T> {
     pub fn fit(&self, text: &Text, value: &Run, rings: &[Run], judge: impl Fn(&Run, T) -> Option<Fit>) -> Fit {
         let judged = |(run, tag): &(Run, T)| {
             let fit = judge(run, *tag).filter(|_| !text.is_aside(run.start, value))?;
-            let excepted = text.follows(run.start, 2, "other than|excluding|not denominated in|not being");
+            // An exception that has a value of its own is what that value is for.
+let has_value = run.start < value.start && text.starting(rings[0].start, "other than").is_some();
+let excepted = text.follows(run.start, 2, "other than|excluding|not denominated in|not being") && !has_value;
             if excepted { (fit == Fit::Own).then_some(Fit::Other) } else { Some(fit) }
         };
-        rings.iter().find_map(|ring| self.within(ring).iter().filter_map(judged).max()).unwrap_or(Fit::Unstated)
+        // In the value's own phrase, the nearest list of alternatives is the one that it is for.
+let listed = |a: (Run, Fit), b: (Run, Fit)| {
+if (a.0.end..b.0.start).all(|at| text.is(at, LIST_WORDS)) { Ok((a.0.start..b.0.end, a.1.max(b.1))) } else { Err((a, b)) }
+};
+let distance = |run: &Run| run.start.saturating_sub(value.end).max(value.start.saturating_sub(run.end));
+let own = rings.first().map_or(&[][..], |ring| self.within(ring)).iter();
+let lists = own.filter_map(|found| Some((found.0.clone(), judged(found)?))).coalesce(listed);
+let nearest = lists.min_by_key(|(run, fit)| (distance(run), Reverse(*fit))).map(|(_, fit)| fit);
+let wider = || rings.iter().skip(1).find_map(|ring| self.within(ring).iter().filter_map(judged).max());
+nearest.or_else(wider).unwrap_or(Fit::Unstated)
     }
 }
 
@@ -272,16 +287,12 @@ impl Focus {
         let (text, mentions) = (&source.text, &source.mentions);
         let product = |run: &Run, product| {
             // What a loan is converted to, or its rate derived from, is not what it is.
-            let incidental =
-                text.follows(run.start, 0, "loans/loan/borrowing/advances to/into a?|reference to the? adjusted?")
-                    && (product == Product::BaseRate) != text.follows(run.start, 2, "reference to");
-            let foreign_term_rate = !self.in_base_currency && product == Product::TermRate && !text.has(run, "sofr");
-            let fit = if foreign_term_rate || !self.in_base_currency && product == Product::ForeignRate {
-                Fit::Unstated
-            } else {
-                self.product_fit(product)
-            };
-            (!incidental).then_some(fit)
+            let converted = text.follows(run.start, 1, "to|into") && !text.follows(run.start, 1, "respect/relation/prior/reference/applicable to") && text.follows(run.start, 12, "conversion of|convert");
+let incidental = converted && product == Product::BaseRate || text.follows(run.start, 2, "base rate ~6 reference to");
+let for_another = product == Product::Ancillary && !spot.phrase().contains(&run.start) && text.has(spot.phrase(), "revolving");
+let any_currency = product == Product::AnyForeignRate || product == Product::TermRate && !text.has(run, "sofr");
+let fit = if any_currency && !self.in_base_currency { Fit::Unstated } else { self.product_fit(product) };
+(!incidental && !for_another).then_some(fit)
         };
         let currency = |run: &Run, code| self.currency_fit(code).filter(|_| !spot.value.contains(&run.start));
         let rings = [spot.rings.clone(), source.headings(spot.value.start)].concat();

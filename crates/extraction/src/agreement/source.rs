@@ -70,7 +70,7 @@ impl<'a> Source<'a> {
             let entry = &self.entries[self.entries.binary_search_by_key(&found.end, |entry| entry.name.end).ok()?];
             (entry.name.start <= found.start).then_some((entry, entry.name.start..found.start))
         };
-        self.text.all(pattern).iter().filter_map(entry).collect()
+        self.text.all(pattern).iter().filter_map(entry).dedup_by(|a, b| a.0.name == b.0.name).collect()
     }
 
     /// The entries whose whole names match.
@@ -81,7 +81,7 @@ impl<'a> Source<'a> {
     /// The longest defined term that starts at a word, and its entry.
     pub fn term_at(&self, at: usize) -> Option<(Run, &Entry)> {
         let longest =
-            (at..at + TERM_WORDS_MAX).take_while(|at| self.text.word(*at).capital || self.text.is_figure(*at));
+            (at..at + TERM_WORDS_MAX).take_while(|at| self.text.word(*at).capital || self.text.is_figure(*at) || self.text.is(*at, "of"));
         (at + 1..=longest.last()? + 1)
             .rev()
             .find_map(|end| Some((at..end, &self.entries[*self.by_name.get(&self.text.keys(at..end))?])))
@@ -99,7 +99,7 @@ impl<'a> Source<'a> {
         match entry.style {
             Style::Defined => values,
             Style::InPassing => values.pop().into_iter().collect(),
-            Style::Label => values.into_iter().take(1).filter(|(at, _)| at.start < entry.body.start + 10).collect(),
+            Style::Label => values.into_iter().take(1).filter(|(at, _)| at.start < entry.body.start + 14).collect(),
         }
     }
 

@@ -14,7 +14,7 @@ pub(super) fn percentage(tokens: &Tokens, at: usize) -> Parsed<Decimal> {
     let negative = matches!(tokens.get(at), "-" | "−") && tokens.joined(at + 1) && !tokens.joined(at);
     let (number, next) = quantity(tokens, at + usize::from(negative))?;
     let number = if negative { -number } else { number };
-    let unit_at = tokens.skip(next, &["of 1 . 00", "of 1 . 0", "of 1", "of one", "of a"]);
+    let unit_at = tokens.skip(next, &[")", "of 1 . 00", "of 1 . 0", "of 1", "of one", "of a"]);
     if let Some(next) = tokens.any(unit_at, BASIS_POINTS) {
         return Some(((number / Decimal::ONE_HUNDRED).normalize(), next));
     }

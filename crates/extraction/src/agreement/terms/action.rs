@@ -12,14 +12,14 @@ const DRAWDOWN: &str = "each/any/proposed/requested/such/every ~4 borrowing/util
     each/proposed/requested ~3 loan/advance|to request|request* for? a/an ~3 loan/advance/borrowing|may borrow|to borrow|\
     borrowings shall/under/hereunder|making of ~3 loans|minimum loan/advance/drawing/borrowing";
 const PREPAYMENT: &str = "prepay*|pre pay*|prepaid|early repayment|repayment notice*|repay* ~6 early|may ~12 repay/redeem|\
-    partial repayment*/redemption*|voluntary/optional repayment*/redemption*|repayment date";
+    partial/part repayment*/redemption*|part payment|voluntary/optional repayment*/redemption*|repayment date";
 /// An act on a loan that is already made, so that the loan is its object and no drawdown.
 const ON_A_LOAN: &str = "prepay*/conversion/continuation/convert/continue/repay* of?";
 const CONVERSION: &str = "conversion*|convert*|continuation*|interest election*|renewal*";
-const OTHER: &str = "reduc*|cancel*|terminate|termination of/or|assign*|increase*|incremental|extension request*|extend the|\
+const OTHER: &str = "reduc*|cancel*|terminate|termination of/or|assign*|increase ~3 commitment*|increase in|such/each/any increase|maintain|net worth|incremental|extension request*|extend the|\
     issuance|participation*|transfer*|mandatory|net cash? proceeds|excess cash flow|separate loan*|defaulting lender|illegal*|\
     unlawful|replace*|acquisition|auction|discount*|designat*";
-const OTHER_HEADING: &str = "swing*|competitive|bid|mandatory|increas*|incremental|expansion|extension of|assign*|successors|\
+const OTHER_HEADING: &str = "swing*|competitive|bid|money market|absolute/negotiated rate|covenants|mandatory|increas*|incremental|expansion|extension of|assign*|successors|\
     illegality|defaulting|replacement|change of control|single lender|protective|designat*|additional/alternative/optional currenc*|\
     conditions relating|break*|compensation|funding losses|ancillary|refinancing";
 const WEAKER_OTHER_HEADING: &str = "letter* of credit|reduction*|termination|cancellation|conversion*|continuation*|interest|fees|\
@@ -65,7 +65,9 @@ impl Action {
             Region::Definitions => -2.0,
             _ => 0.0,
         };
-        words + self.in_headings(source, at) + retrieved + region
+        let headings = self.in_headings(source, at);
+let unconnected = if said.is_none() && headings <= 0.0 && retrieved == 0.0 { -2.0 } else { 0.0 };
+words + headings + retrieved + region + unconnected
     }
 
     fn in_words(self, source: &Source, run: &Run, value: &Run) -> Option<Fit> {
@@ -75,7 +77,7 @@ impl Action {
             text.follows(found.start, 0, ON_A_LOAN) && text.word(found.start).pause == Default::default()
                 || text.has(found, "prepay*|conversion|continuation|interest period")
         };
-        let draws = names(DRAWDOWN).any(|found| !is_object(&found));
+        let draws = names(DRAWDOWN).any(|found| !is_object(&found) && !text.is(found.end, "party parties document documents base subsidiary"));
         let prepays = names(PREPAYMENT).next().is_some();
         let both = text.has(run, "borrowing* ~4 and/or partial/optional? prepayment*");
         let other = names(OTHER)
@@ -86,11 +88,11 @@ impl Action {
             Self::Prepayment if prepays => Some(Fit::of(
                 !text.has(run, "mandatory|net cash? proceeds|excess cash flow|separate loan*|discount*|shall prepay"),
             )),
-            // The object of a prepayment is called a borrowing too.
+            // What is prepaid is called a loan or a borrowing too.
             Self::Prepayment
                 if draws
                     && !text
-                        .has(run, "each/proposed/requested ~4 borrowing/loan/advance|request*|notice of borrowing") =>
+                        .has(run, "each ~4 borrowing/loan/advance ~6 shall/must|proposed/requested ~4 borrowing/loan/advance|request*|notice of borrowing|drawdown*") =>
             {
                 None
             }
@@ -101,7 +103,7 @@ impl Action {
     fn in_headings(self, source: &Source, at: usize) -> f64 {
         let text = &source.text;
         let drawdown = "borrowing*|drawdown*|drawing*|utili*|advances|making|request*|currency and amount|minimum amount*|notice*|procedure*";
-        let prepayment = "prepay*|voluntary/early/optional repayment*/redemption*|repayment";
+        let prepayment = "prepay*|voluntary/early/optional repayment*/redemption*|repayment|paying early";
         let headings = source.headings(at);
         let excluded = |heading: &Run| {
             text.has(heading, OTHER_HEADING)

@@ -9,15 +9,15 @@ use super::currency::dollar;
 use crate::agreement::ballot::{Claim, Sheet};
 use crate::agreement::scope::{Fit, Focus};
 use crate::agreement::source::Source;
-use crate::agreement::text::{Run, Spot, Text};
+use crate::agreement::text::{Pause, Run, Spot, Text};
 use crate::values::Scan;
 
 const LIMIT: &str = "multiple|multiples|minimum|increment|increments|integral|at least|less than|or more";
 const STEP_BEFORE: &str =
     "multiple/multiples/increment/increments/steps ~2 of/being|integral amounts of|multiple|increments";
-const STEP_AFTER: &str = "increment*|multiples";
+
 const MINIMUM_BEFORE: &str = "minimum ~6 of/is/be|minimum ~3 amount/amounts|minimum drawdown/drawing/prepayment/loan/advance/utilisation|minimum|\
-    less than|at least equal? to?|lesser of|equal to or greater than";
+    not/no be? less than|no ~12 less than|at least equal? to?|lesser of|equal to or greater than";
 const MINIMUM_AFTER: &str = "or/and/plus ~7 multiple/multiples/increments|or more|or any/a greater/larger/higher";
 const AS_FOR_DRAWDOWN: &str = "amount* that would be permitted|permitted in the case of an? advance/borrowing|\
     same minimum ~6 borrowing*|amount* ~6 required/permitted for a? borrowing*";
@@ -42,15 +42,14 @@ pub struct Sum {
 pub fn sums(source: &Source) -> Vec<Sum> {
     let text = &source.text;
     let money = |run: &Run| {
-        let found = text.values(run, Scan::money).into_iter().filter(|(_, sum)| !sum.value.is_zero());
+        let found = text.values(run, Scan::money).into_iter().filter(|(_, sum)| sum.value >= Decimal::ONE_HUNDRED);
         let currency = |sum: &crate::values::Amount| {
             if sum.currency_assumed { dollar(source).or(sum.currency) } else { sum.currency }
         };
         found.filter_map(|(at, sum)| Some((at, sum.value.normalize(), currency(&sum)?))).collect_vec()
     };
     let lends = |sentence: &Run| {
-        text.has(sentence, "borrow*|loan*|advance*|prepay*|prepaid|repay*|draw*|utili*|rede*")
-            || text.word(sentence.start).starts_line && sentence.len() < 30
+        text.has(sentence, "amount*|minimum|multiple*|increments|part|each|loan|advance|borrowing|prepayment*") && text.has(&(sentence.start.saturating_sub(40)..sentence.end), "borrowing*|loan|loans|advance*|prepay*|prepaid|repay*|draw*|utili*|rede*")
     };
     let mut sums = Vec::new();
     for sentence in
@@ -99,8 +98,7 @@ pub fn sums(source: &Source) -> Vec<Sum> {
 
 fn roles(text: &Text, sum: &Run) -> Vec<Role> {
     if text.follows(sum.start, 0, STEP_BEFORE)
-        || text.is(sum.end, STEP_AFTER.replace(['|', '*'], " ").as_str())
-        || text.is(sum.end, "increments")
+        || text.is(sum.end, "increments multiples") && text.word(sum.end).pause == Pause::None
     {
         return vec![Role::Step];
     }

@@ -89,7 +89,7 @@ fn without_term_rate(source: &Source) -> Vec<(Benchmark, Claim)> {
     let floating = [
         (Benchmark::Prime, PRIME),
         (Benchmark::DailySofr, "sofr"),
-        (Benchmark::Other, "cost of funds|treasury rate|federal funds"),
+        (Benchmark::Other, "cost of funds ~3 plus|treasury rate ~3 plus|federal funds ~3 plus|over/above ~4 cost of funds"),
     ];
     if let Some((benchmark, at)) = floating.iter().find_map(|(benchmark, names)| {
         Some((*benchmark, text.all(names).iter().filter(in_body).find(priced_on)?.clone()))
@@ -120,7 +120,7 @@ fn fixed_rates(source: &Source) -> Vec<Claim> {
         source.values_of(entry, Scan::percentages).into_iter().take(1).map(move |found| (found, points))
     });
     let verbs = text.all(
-        "bear*/accrue*/carries/carry/pay interest|rate of interest|interest ~6 accrue*/charged/payable|fixed rate of",
+        "bear*/accrue*/carries/carry/pay interest|rate of interest|interest ~6 accrue*/charged/payable|fixed rate of|interest on ~10 at the/a rate",
     );
     let stated = verbs
         .iter()

@@ -52,7 +52,8 @@ pub fn read(source: &Source, focus: &Focus, sheet: &mut Sheet) {
                 "US_FED" if text.has(&at, AGENTS_STATE) => sheet.value(Term::Currency) == Some("USD"),
                 _ => true,
             };
-            if possible && suit.product != Fit::Other && suit.currency != Fit::Other {
+            let always = text.spot(at.clone()).rings.len() == 1 && centres.is_empty() && !focus.in_base_currency;
+if possible && (always || suit.product != Fit::Other && suit.currency != Fit::Other) {
                 centres.push((at, centre));
             }
         }
@@ -67,7 +68,9 @@ pub fn read(source: &Source, focus: &Focus, sheet: &mut Sheet) {
         let homes = text
             .within(body, "principal financial centre/center")
             .filter(|at| !focus.suit(source, &text.spot(at.clone())).is_other());
-        centres.extend(homes.filter_map(|at| Some((at, home?.1))));
+        // A foreign currency cannot be paid while its own market is shut, whatever the definition leaves unsaid.
+let foreign = centres.last().map(|(at, _)| at.clone()).filter(|_| !focus.in_base_currency);
+centres.extend(homes.chain(foreign).filter_map(|at| Some((at, home?.1))));
     }
     centres.sort_by_key(|(at, _)| at.start);
     let list = centres.iter().map(|(_, centre)| centre).unique().join(",");

@@ -18,8 +18,7 @@ const SIZE_NAMES: &str = "commitment|commitments|committed/commitment/facility/l
 /// Words that may lead such a name without making it another sum.
 const SIZE_QUALIFIERS: &str =
     "total aggregate maximum initial original revolving revolver credit loan loans term facility line of";
-const STATED_TOTAL: &str = "aggregate/total ~9 commitment/commitments ~16 is/are/equal*/being/was/be/of to?|\
-    commitments ~10 aggregate/total/totals/totalling/totaling ~4 of/is?|commitment ~8 date/hereof is/equals";
+const IS: &str = "is/are/equal/equals/being/was/be/of/totals/totalling/totaling/aggregate to?";
 const LENDING: &str = "agree* ~12 make/lend/extend/provide/advance|make* available|requested/asked/applied|\
     pleased to|willing to|promise* to pay";
 const UP_TO: &str = "amount/sum of up? to?|amount/sum equal to|up to|not to? exceed/exceeding|not in excess of|facility/loan/credit of|\
@@ -28,7 +27,8 @@ const OTHER_SUM: &str = "letter* of credit|l c|lc|swing*|sublimit|sub limit|sub 
     additional|accordion|existing|alternative/foreign currenc*|multiple*|minimum|less than|reduc*|assign*|fee|fees|ancillary|\
     overadvance*|protective|indebtedness|abl";
 const REBORROW: &str =
-    "reborrow*|re borrow*|redraw*|re draw*|readvance*|re advance*|borrowed/drawn again|re utili*|reissue*|re issue*";
+    "reborrow*|re borrow*|redraw*|re draw*|readvance*|re advance*|borrow*/draw* again|re utili*|reissue*|re issue*";
+const COVER_WORDS: usize = 120;
 /// No facility is smaller, and many fees and thresholds are.
 const COMMITMENT_MIN: Decimal = dec!(10000);
 
@@ -91,20 +91,27 @@ fn sums(source: &Source, focus: &Focus) -> Vec<Claim> {
         {
             let first = source.values_of(entry, Scan::money).into_iter().next();
             let first = first.filter(|(at, _)| entry.style != Style::Defined || at.start < entry.body.start + 18);
-            found.extend(first.map(|(at, _)| (at, if vague { 3.5 } else { 5.0 }, Some(entry.name.clone()))));
+            found.extend(first.map(|(at, _)| (at, if vague { 3.5 } else if text.has(&entry.name, "maximum commitment") { 3.0 } else { 5.0 }, Some(entry.name.clone()))));
         }
     }
     let sum_at = |at: usize, slack: usize| {
         let sums = text.values(&text.after(at, slack + 14), Scan::money);
         sums.into_iter().next().map(|(sum, _)| sum).filter(|sum| sum.start <= at + slack)
     };
-    for total in text.all(STATED_TOTAL).iter() {
-        let at_signing = text.has(
-            &text.sentence(total.start),
-            "initial*|original|closing/effective/restatement date|date hereof|date of this",
-        );
-        found.extend(sum_at(total.end, 0).map(|at| (at, if at_signing { 6.0 } else { 3.5 }, None)));
-    }
+for word in text.all("commitment|commitments").iter() {
+let rest = text.after(word.end, 24);
+let is_total = text.has(&(text.before(word.start, 11).start..word.end + 3), "aggregate|total|totals|sum of|totalling|totaling") || text.has(&text.after(word.end, 12), "date hereof is|date is");
+let signs = text.first(&rest, "$|£|€|usd*|gbp*|eur*|million|billion|dollars").filter(|_| is_total);
+let Some((at, _)) = signs.and_then(|_| text.values(&text.after(word.end, 36), Scan::money).into_iter().next()) else { continue };
+let at_signing = text.has(&text.sentence(word.start), "initial*|original|closing/effective/restatement date|date hereof|date of this");
+if text.follows(at.start, 0, IS) && at.start < rest.end && !text.follows(at.start, 0, "excess/multiple/multiples/increments of") {
+found.push((at, if at_signing { 6.0 } else { 3.5 }, None));
+}
+}
+for caption in text.all("total of the commitments|total commitments").iter().filter(|caption| text.starts_cell(caption.start)) {
+let leading = text.values(&(text.line(caption.start).start..caption.start), Scan::money).pop();
+found.extend(leading.map(|(at, _)| (at, 4.5, None)));
+}
     for verb in text.all(LENDING).iter().filter(|verb| !source.is_attached(verb.start)) {
         let rest = text.after(verb.end, 110);
         let sums = text.within(&rest, UP_TO).filter_map(|cue| sum_at(cue.end, 1));
@@ -118,9 +125,11 @@ fn sums(source: &Source, focus: &Focus) -> Vec<Claim> {
         else {
             continue;
         };
-        let on_cover = source.region(at.start) == Region::Cover && text.word(at.start).starts_line;
+        let is_early = at.start < COVER_WORDS || source.region(at.start) == Region::Cover;
+let on_cover = is_early && text.word(at.start).starts_line && text.word(at.end).starts_line;
         let names_facility = text.precedes(at.end, 5, "facility/facilities/loan|credit agreement|line of credit");
-        if on_cover || names_facility || text.word(at.start).starts_line && text.word(at.end).starts_line {
+        let is_offered = text.follows(at.start, 0, "facility/loan of up? to?");
+if on_cover || names_facility || is_offered {
             found.push((at, 3.5, None));
         }
     }
@@ -131,7 +140,7 @@ fn sums(source: &Source, focus: &Focus) -> Vec<Claim> {
     for total in totals
         .iter()
         .filter(is_row)
-        .filter(|total| matches!(source.region(total.start), Region::Attachment | Region::Signatures))
+        .filter(|total| source.region(total.start) != Region::Definitions)
     {
         let sums = text.values(&(total.end..total.end + 8), Scan::money);
         let points = if sums.len() == 1 { 3.8 } else { 2.0 };

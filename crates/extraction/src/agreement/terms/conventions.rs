@@ -41,7 +41,8 @@ pub fn read(source: &Source, focus: &Focus, sheet: &mut Sheet) {
 }
 
 fn name_fit(source: &Source, focus: &Focus, entry: &Entry) -> Fit {
-    let rings = std::slice::from_ref(&entry.name);
+    if source.text.has(&entry.name, "base rate|abr") { return Fit::Other; }
+let rings = std::slice::from_ref(&entry.name);
     source.mentions.products.fit(&source.text, &entry.name, rings, |_, product| Some(focus.product_fit(product)))
 }
 
@@ -54,7 +55,7 @@ fn adjustments(source: &Source, focus: &Focus) -> Vec<Claim> {
         .chain(added)
         .filter(|(entry, _)| name_fit(source, focus, entry) != Fit::Other && !text.has(&entry.name, "replacement"))
     {
-        for (at, rate) in source.values_of(entry, Scan::percentages) {
+        for (at, rate) in text.values(&entry.body, Scan::percentages) {
             let suit = focus.suit(source, &text.spot(at.clone()));
             if rate < Decimal::ONE && (!is_sum || text.follows(at.start, 5, "plus")) && !suit.is_other() {
                 claims.push(Claim::new(rate.normalize(), at, 5.0).specific(true));

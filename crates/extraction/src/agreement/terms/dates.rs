@@ -14,12 +14,15 @@ use crate::values::Scan;
 const CHAIN_LINKS_MAX: usize = 5;
 const MATURITY: &str = "maturity date?|termination/expiration/expiry/repayment date|final repayment|tenor|term";
 const AVAILABILITY: &str = "availability/commitment/drawdown/draw/drawing/revolving/advance period|revolving credit period|\
-    availability|availability end/termination/expiry date|last/final drawdown/drawing/availability date|available until";
+    availability|availability end/termination/expiry date|last/final drawdown/drawing/availability date|available until|last day/date for/of drawing/drawdown/utilisation";
 /// Words that may lead such a name without making it another date.
 const QUALIFIERS: &str =
     "final scheduled stated initial original commitment commitments credit loan loans facility line of revolving";
 const SIGNING: &str = "date of this agreement/letter/note|date hereof|date first above|signing date|agreement date";
-const OFFSET: &str = "anniversary of|day/days/month/months/year/years after/from/following/before/preceding|\
+const FALLS_DUE: &str = "repay/repaid/repayable ~14 in full on/by|mature* on|due and payable in full on|principal ~8 due and? payable? on|\
+final ~3 payment/instalment/installment ~8 due/payable on";
+const DRAWN_BY: &str = "be drawn down? within/by/before|available ~3 drawing/drawdown until";
+const OFFSET: &str = "anniversary of|month/months/year/years of the date|day/days/month/months/year/years after/from/following/before/preceding|\
     day/days/month/months/year/years prior to";
 /// A date so introduced is a deadline or another document's.
 const INCIDENTAL: &str = "dated as? of?|no/not later than|not be later than|on or before/after/prior to?|extended to|commencing on?|beginning on?";
@@ -59,12 +62,11 @@ pub fn read(source: &Source, focus: &Focus, sheet: &mut Sheet) {
         // Beside a maturity date, a termination date ends the commitments, and the loans may run on.
         maturities.push(claim.plus(-2.0, has_maturity && !text.has(&entry.name, "maturity") && fit != Fit::Own));
     }
-    for verb in text.all("repay ~14 in full on/by|mature* on|due and payable in full on|repayable in full on/by").iter()
-    {
-        let dates =
-            text.values(&text.after(verb.end, 6), Scan::dates).into_iter().filter(|_| !source.is_attached(verb.start));
-        maturities.extend(dates.filter_map(|(at, dated)| Some(Claim::new(dated.date?, at, 3.2))).take(1));
-    }
+maturities.extend(resolver.after_verbs(FALLS_DUE));
+// Some revolvers name no maturity, and fall due when their commitment period ends.
+let periods = resolver.entries("commitment period").into_iter().filter(|_| maturities.is_empty() && focus.facility == Facility::Revolving);
+let period_ends: Vec<Claim> = periods.filter_map(|(entry, fit)| Some(resolver.claim(resolver.period_end(entry)?, entry, fit).plus(-1.5, true))).collect();
+maturities.extend(period_ends);
     let signed = resolver.signing.as_ref().map_or("", |claim| claim.value.as_str());
     maturities.retain(|claim| claim.value.as_str() > signed);
     sheet.decide(text, Term::MaturityDate, maturities);
@@ -73,7 +75,7 @@ pub fn read(source: &Source, focus: &Focus, sheet: &mut Sheet) {
         .entries(AVAILABILITY)
         .into_iter()
         .filter_map(|(entry, fit)| Some(resolver.claim(resolver.period_end(entry)?, entry, fit)));
-    sheet.decide(text, Term::AvailabilityEnd, ends.filter(|claim| claim.value.as_str() > signed));
+    sheet.decide(text, Term::AvailabilityEnd, ends.chain(resolver.after_verbs(DRAWN_BY)).filter(|claim| claim.value.as_str() > signed));
 }
 
 impl<'s> Resolver<'s> {
@@ -94,7 +96,19 @@ impl<'s> Resolver<'s> {
         self.source.ending(names).into_iter().filter_map(fit).collect()
     }
 
-    fn claim(&self, resolved: Resolved, entry: &Entry, fit: Fit) -> Claim {
+    /// The dates that operative sentences give, with no name for them.
+fn after_verbs(&self, verbs: &str) -> Vec<Claim> {
+let text = &self.source.text;
+let claim = |verb: &Run| {
+let words = text.after(verb.end, 12);
+let is_named = self.source.term_at(verb.end + 1).is_some() || self.source.is_attached(verb.start) || self.source.definition_around(verb.start).is_some();
+let Outcome::Date(Resolved { date, at, links, doubtful }) = self.expression(&words, 0, true) else { return None };
+(!is_named).then(|| Claim { links, ..Claim::new(date, at, 3.5).plus(-2.0, doubtful) })
+};
+text.all(verbs).iter().filter_map(claim).collect()
+}
+
+fn claim(&self, resolved: Resolved, entry: &Entry, fit: Fit) -> Claim {
         let names_facility = self
             .source
             .mentions
@@ -234,7 +248,7 @@ impl<'s> Resolver<'s> {
             let Ok(longer) = longer else { break };
             (span, start) = (longer, count.start);
         }
-        let base = self.expression(&(offset.end..run.end.min(offset.end + 9)), depth + 1, false);
+        let base = self.expression(&(offset.start + 2..run.end.min(offset.end + 9)), depth + 1, false);
         match base {
             Outcome::Date(base) if start < offset.start && depth < CHAIN_LINKS_MAX => {
                 let Ok(date) = base.date.checked_add(if backwards { -span } else { span }) else {

@@ -9,7 +9,7 @@ use crate::agreement::source::Source;
 use crate::values::Scan;
 
 const CUE: &str = "360|365|365f|actual actual|act act|three hundred and? sixty";
-const COMPUTES: &str = "comput*|calculat*|basis|based|accru*|day count|elapsed";
+const COMPUTES: &str = "comput*|calculat*|basis|based|accru*|day count|elapsed|actual|figured|work* out";
 /// Disclosure and usury clauses restate a rate on another year and do not accrue it so.
 const RESTATES: &str = "interest act|maximum/highest lawful? rate|usur*|equivalent|which results in|than if|dcc";
 
@@ -24,7 +24,10 @@ pub fn read(source: &Source, focus: &Focus, sheet: &mut Sheet) {
         let in_months = found.iter().any(|(_, basis)| *basis == "30/360")
             || text.has(&sentence, "30 day months|thirty day months|months of 30/thirty days");
         for (at, basis) in found {
-            let spot = text.spot(at.clone());
+            let mut spot = text.spot(at.clone());
+// In `except that (i) interest on SONIA and (ii) interest on the prime rate ...`, the items share one verb.
+let exception = text.within(&(sentence.start..at.start), "except").next_back().map(|it| it.start..spot.phrase().end);
+if let Some(exception) = exception.filter(|it| !text.has(&(it.start..at.start), CUE)) { spot.rings[0] = exception; }
             let suit = focus.suit(source, &spot);
             let by_practice = text.has(&text.after(at.end, 25), "practice ~6 differs");
             let basis = match (basis, focus.currency) {

@@ -14,7 +14,7 @@ const KYC: &str =
 const FLAG: &str = "fcc/aml/sanctions flag/flagged|financial crime compliance? flag/flagged";
 const RISK: &str = "risk rating/grade/level/category/classification|risk";
 const SHARE: &str = "our/your/lender/desk/bank share/participation";
-const OWN_ACCOUNT: &str = "borrower|designated/funding/disbursement/standing/nominated/settlement account";
+const OWN_ACCOUNT: &str = "borrower|your account|designated/funding/disbursement/standing/nominated/settlement account";
 const OTHERS_ACCOUNT: &str = "agent|lender|lenders|firm|wire instructions|wiring|nostro|collection|collateral";
 
 pub fn read(source: &Source, sheet: &mut Sheet) {

@@ -6,7 +6,7 @@ use crate::agreement::ballot::{Claim, Sheet};
 use crate::agreement::places::places;
 use crate::agreement::source::Source;
 
-const GOVERNS: &str = "governed|governs|shall/will govern|governing law|applicable law|construed ~6 accordance|\
+const GOVERNS: &str = "governed|governs|law applies|law shall/will apply|is subject to ~3 law/laws|shall/will govern|governing law|applicable law|construed ~6 accordance|\
     construed/interpreted under|contract* ~2 under the law*/internal";
 const THIS_DOCUMENT: &str = "this ~3 agreement/letter/note/contract/facility|loan/credit/finance document*";
 const HEADING: &str = "governing/applicable law|choice of law|law and jurisdiction";
@@ -15,10 +15,10 @@ pub fn read(source: &Source, sheet: &mut Sheet) {
     let text = &source.text;
     let mut claims = Vec::new();
     for verb in text.all(GOVERNS).iter() {
-        let is_heading = text.has(verb, "law") && !text.has(verb, "contract*");
+        let is_heading = text.has(verb, "governing/applicable law");
         let labelled = source.named(HEADING).any(|entry| entry.name == *verb);
-        let reach = if labelled { verb.end..verb.end + 10 } else { text.after(verb.end, 35) };
-        let leading = text.has(verb, "govern|governs").then(|| text.before(verb.start, 30));
+        let reach = if labelled { verb.end..verb.end + 10 } else { text.after(verb.end, 45) };
+        let leading = text.has(verb, "govern|governs|applies|apply|subject").then(|| text.before(verb.start, 30).start..verb.end);
         let named = leading.iter().chain([&reach]).flat_map(|run| places(text, run));
         let mut laws = named.filter(|(at, place)| {
             let is_law = text.follows(at.start, 5, "law|laws") || text.precedes(at.end, 1, "law|laws");

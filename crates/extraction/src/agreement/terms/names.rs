@@ -10,13 +10,17 @@ const KINDS: &str =
 const JOINERS: &str = "of & de du der van la";
 /// Words that stand around names and are often in capitals too.
 const NEVER: &str = "as among amongst between by dated agreement this each an is with whereas attention dear hereto party \
-    parties lenders borrower borrowers various certain several other undersigned listed named in to from";
+    parties subsidiary affiliate lenders borrower borrowers various certain several other undersigned listed named in to from";
 const NAME_WORDS_MAX: usize = 14;
 
 pub struct Name {
     pub at: Run,
     /// It ends in a legal form, or says what kind of body it is.
     pub corporate: bool,
+}
+
+impl Name {
+pub fn has_form(&self, text: &Text) -> bool { self.at.clone().skip(1).any(|at| text.is(at, LEGAL_FORMS)) }
 }
 
 /// The name that starts at a word.

@@ -15,12 +15,13 @@ use crate::values::Scan;
 
 const BUSINESS_DAYS: &str = "business/banking/working day/days|securities business|target day/days";
 const SAME_DAY: &str = "on the same? business? date/day of/as|on the same business? day|on the requested/proposed ~2 date/day|\
-    on the applicable? borrowing date|same day notice";
-const NOTICE: &str = "notice*|notif*|request*";
+    on the applicable? borrowing/funding/drawdown/advance date|same day notice";
+const NOTICE: &str = "notice*|notif*|request*|ask|tell|inform|instruct*";
 const AHEAD: &str = "prior|before|notice|advance|preceding|ahead";
 const AT_LEAST: &str = "not/no later/less/fewer than|at least|notice of|notice period";
-const AFTERWARDS: &str = "after|following|thereafter|of|from|succeeding";
+const AFTERWARDS: &str = "after following thereafter of from succeeding";
 const CLOCK: &str = "am|pm|noon|midday|o clock";
+const TABLE_WORDS_MAX: usize = 120;
 const DAYS_MAX: u32 = 30;
 
 /// A period of notice, with its points for each action.
@@ -39,7 +40,7 @@ pub fn periods(source: &Source) -> Vec<Period> {
         let spot = text.spot(at);
         let by_lender = text.has(
             &text.sentence_to(spot.value.start),
-            "agent shall/will promptly? notify/advise/give|each lender shall/will|lender shall/will make/notify",
+            "agent shall/will promptly? notify/advise/give|agent ~8 notify/notifies ~3 lenders|each lender shall/will|lender shall/will make/notify",
         );
         let bonus = if by_lender { -3.0 } else { 1.0 };
         periods.push(Period {
@@ -55,8 +56,7 @@ pub fn periods(source: &Source) -> Vec<Period> {
         let end = if in_business_days { unit.end + usize::from(text.is(unit.end, "day days")) } else { unit.start + 1 };
         let Some((days, start)) = count_before(text, unit.start, end) else { continue };
         let next = text.bracket_from(end).map_or(end, |bracket| bracket.end);
-        let ahead = text.precedes(next, 2, AHEAD)
-            || text.follows(start, 8, AT_LEAST) && !text.is(next, AFTERWARDS.replace('|', " ").as_str());
+        let ahead = text.precedes(next, 2, AHEAD) || (text.precedes(next, 6, "prior|before") || text.follows(start, 8, AT_LEAST) || text.follows(start, 0, "notice")) && !text.is(next, AFTERWARDS);
         let earliest = text.follows(start, 1, "more than|earlier than|within");
         if ahead && !earliest && days <= DAYS_MAX {
             add(days, start..end, in_business_days);
@@ -68,7 +68,23 @@ pub fn periods(source: &Source) -> Vec<Period> {
             add(0, words.clone(), true);
         }
     }
-    periods
+periods.extend(tabled(source));
+periods
+}
+
+/// Rows under a caption such as `Number of Business Days Prior`, each with a bare count.
+fn tabled(source: &Source) -> Vec<Period> {
+let text = &source.text;
+let Some(caption) = text.all("number of business days prior").last().cloned() else { return Vec::new() };
+let starts = (caption.end..caption.end + TABLE_WORDS_MAX).filter(|at| text.word(*at).starts_paragraph);
+let period = |(start, end): (usize, usize)| {
+let row = start..end;
+let at = text.first(&row, "same day").or_else(|| row.clone().find(|at| text.starts_cell(*at) && text.key(*at).len() == 1 && text.is_figure(*at)).map(|at| at..at + 1))?;
+let points = Action::BOTH.map(|action| if text.has(&row, if action == Action::Drawdown { "borrowing*" } else { "prepay*" }) { 4.5 } else { -5.0 });
+let days = text.key(at.start).parse().unwrap_or(0);
+Some(Period { days, spot: Spot { value: at, sentence: row.clone(), rings: vec![row] }, points, in_business_days: true })
+};
+starts.tuple_windows().filter_map(period).collect()
 }
 
 /// The count of a unit such as `U.S. Government Securities Business Days`, and where it starts.
@@ -91,7 +107,7 @@ pub fn read(source: &Source, focus: &Focus, periods: &[Period], sheet: &mut Shee
         let claim = |period: &Period| {
             let suit = focus.suit(source, &period.spot);
             let claim = Claim::new(period.days, period.spot.value.clone(), period.points[index] + suit.points())
-                .plus(-2.5, period.days == 0 && suit.product != Fit::Own)
+                .plus(-2.5, period.days == 0 && suit.product != Fit::Own && sheet.value(Term::Benchmark) != Some("prime"))
                 .plus(-3.0, text.qualifies(&period.spot, "interest period* other than|other than one|nine or twelve|twelve months|initial borrowing*|on the closing/effective date") && !text.has(period.spot.phrase(), "after the"))
                 .plus(-2.0, text.bracket(period.spot.value.start).is_some() && suit.product != Fit::Own)
                 .specific(suit.product == Fit::Own || !focus.in_base_currency && suit.currency == Fit::Own);
@@ -141,12 +157,12 @@ fn cutoff(source: &Source, focus: &Focus, at: Run, time: Time, days: &Claim) -> 
     let general = text.all("time/times of day|references ~6 to time/times");
     let by_definition = || {
         let mut named = zones(text, defined.as_ref()?).into_iter();
-        named.find(|(at, _)| !focus.suit(source, &text.spot(at.clone())).is_other()).map(|(at, zone)| (Some(at), zone))
+        named.find(|(at, _)| focus.suit(source, &text.spot(at.clone())).currency != Fit::Other).map(|(at, zone)| (Some(at), zone))
     };
     let by_default = || {
         general
             .iter()
-            .find_map(|found| zones(text, &text.after(found.end, 25)).into_iter().next())
+            .find_map(|found| zones(text, &text.after(found.end, 25)).into_iter().find(|(at, _)| text.precedes(at.end - 1, 4, "time")))
             .map(|(at, zone)| (Some(at), zone))
     };
     let stated = zones(text, &following)

@@ -1,6 +1,6 @@
 //! The agreement's title, date and deal name.
 
-use itertools::Itertools;
+
 use loans::reading::Term;
 use retrieval::Region;
 
@@ -49,7 +49,7 @@ fn title(source: &Source, ending: &Run) -> Option<Claim> {
     let printed = text.printed(&at);
     let stands_alone = text.word(at.start).starts_line && text.word(at.end).starts_line;
     let claim = Claim::new(&printed, at.clone(), 1.0)
-        .plus(2.0, stands_alone)
+        .plus(2.0, stands_alone || source.region(at.start) == Region::Cover && text.word(at.end).starts_line)
         .plus(1.0, !printed.contains(char::is_lowercase))
         .plus(2.5, text.follows(at.start, 0, "this"))
         .plus(1.0, text.precedes(at.end, 3, "dated|made|entered"))
@@ -59,9 +59,7 @@ fn title(source: &Source, ending: &Run) -> Option<Claim> {
 
 fn dates(source: &Source) -> Vec<Claim> {
     let text = &source.text;
-    let years = text.within(&source.front, "19*|20*").map(|year| year.start.saturating_sub(6)..year.end + 3);
-    let windows = years.coalesce(|a, b| if b.start <= a.end { Ok(a.start..b.end) } else { Err((a, b)) });
-    let found = windows.flat_map(|window| text.values(&window, Scan::dates));
+let found = text.values(&source.front, Scan::dates);
     let mut claims = Vec::new();
     let mut first = true;
     for (at, dated) in found {

@@ -161,7 +161,7 @@ fn added_to_benchmark(source: &Source, focus: &Focus) -> Vec<Claim> {
         if !own(&benchmark)
             || !text.has(&sentence, "interest|rate")
             || !in_rate_entry()
-            || text.has(&sentence, "overdue|default*|past due|not paid|applicable margin|highest of|greatest of")
+            || text.has(&sentence, "overdue|default*|past due|not paid|applicable margin|highest of|greatest of|adjusted ~5 means")
         {
             continue;
         }
@@ -234,7 +234,7 @@ fn fee_promises(source: &Source, focus: &Focus) -> Vec<Spot> {
         let one_off = text
             .has(&text.sentence(fee.start), "upfront|up front|one time|one off|flat|fully earned|non refundable")
             && !text.has(&text.sentence(fee.start), "per annum");
-        (promised || labelled || text.precedes(fee.end, 2, "accrue*|is payable|of"))
+        (promised || labelled || text.precedes(fee.end, 2, "accrue*|payable|of"))
             && !one_off
             && !source.is_attached(fee.start)
     };
@@ -294,7 +294,7 @@ fn fee_basis(source: &Source, promise: &Spot) -> Option<Claim> {
         (
             "unused",
             5.0,
-            "unused|undrawn|unutilized|unutilised|unborrowed|available ~2 commitment*/facility|exceed*|excess|less the|minus|difference|not ~2 drawn/used",
+            "unused|undrawn|unutilized|unutilised|unborrowed|available ~2 commitment*/facility|exceed*|excess|minus|difference|not ~2 drawn/used",
         ),
         ("commitment", 4.0, "on/times/of the ~5 commitment/commitments|facility amount/limit"),
     ];

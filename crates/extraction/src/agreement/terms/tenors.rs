@@ -10,8 +10,8 @@ use crate::agreement::text::{Pause, Run, Text};
 use crate::values::Scan;
 
 const PERIOD: &str = "interest/libor/eurodollar/rate period*|tenor*";
-const CONSENT: &str = "if ~5 available/agreed/acceptable/approved/consented|consent*|agreed|approv*|available to/from all/each|to the extent available";
-const INCIDENTAL: &str = "deemed|fail*|longer than|more than|less than|exceed*|in excess of|interval*|every|automatic*|specif* no|\
+const CONSENT: &str = "if ~5 available/agreed/acceptable/approved/consented|consent*|agreed|approv*|available to/from all/each|to the extent available|subject to clause/paragraph/availability|not be entitled";
+const INCIDENTAL: &str = "deemed|fail*|longer than|more than|less than|exceed*|in excess of|interval*|every|automatic*|specif* no|absence of|\
     no interest period|not specif*|overdue|unpaid sum|adjustment|%|per cent|basis points";
 const MONTHS_MAX: u32 = 12;
 
@@ -46,7 +46,7 @@ pub fn read(source: &Source, focus: &Focus, sheet: &mut Sheet) {
             text.has(&lead, CONSENT) || text.bracket(at.start).is_some_and(|bracket| text.has(&bracket, CONSENT));
         let claim = Claim::new(months.iter().join(","), at.clone(), 0.5 + suit.points())
             .plus(2.5, defines || labelled)
-            .plus(1.5, months.len() > 1)
+            .plus(1.5, months.len() > 1 || text.follows(at.start, 0, "select an interest period of"))
             .plus(
                 2.0,
                 text.has(&sentence, "select*|elect|elects|choose*|duration|thereafter|each interest period ~8 be/is"),
@@ -54,7 +54,8 @@ pub fn read(source: &Source, focus: &Focus, sheet: &mut Sheet) {
             .plus(-5.0, conditional || text.has(&(lead.start..at.end), INCIDENTAL) || text.has(&trailing, "interval*"))
             .plus(-4.0, months.len() == 1 && text.qualifies(&spot, INCIDENTAL))
             .plus(-2.0, months.len() == 1 && text.has(&sentence, "first/initial interest period|base rate"))
-            .plus(-2.5, source.is_attached(at.start));
+            .plus(-2.5, source.is_attached(at.start) && !text.has(&sentence, "capable of"))
+.plus(-9.0, focus.benchmark == Some(Benchmark::Sonia) && !focus.in_base_currency && suit.product != Fit::Own);
         claims.push(claim.specific(suit.product == Fit::Own || suit.facility == Fit::Own));
     }
     sheet.decide(text, Term::TenorsMonths, claims);

@@ -10,6 +10,9 @@ use itertools::Itertools;
 
 use super::{Pause, Run, Text, Word};
 
+/// No phrase that is sought beside a word spans more.
+const MATCH_WORDS_MAX: usize = 24;
+
 pub(super) struct Vocabulary {
     spellings: Vec<String>,
     /// Ids in the order of their spellings.
@@ -61,7 +64,7 @@ impl Vocabulary {
 }
 
 impl Text<'_> {
-    /// Every match in order. Of two that overlap, the earlier and then the longer is kept.
+    /// Every match in order, the longer first. Matches may overlap.
     pub fn all(&self, pattern: &str) -> Rc<[Run]> {
         if let Some(found) = self.found.borrow().get(pattern) {
             return Rc::clone(found);
@@ -73,7 +76,7 @@ impl Text<'_> {
             found.extend(starts.filter_map(|start| Some(start..self.match_end(start + 1, rest)?)));
         }
         found.sort_unstable_by_key(|run| (run.start, Reverse(run.end)));
-        found.dedup_by(|later, kept| later.start < kept.end);
+        found.dedup();
         Rc::clone(self.found.borrow_mut().entry(pattern.to_owned()).or_insert(found.into()))
     }
 
@@ -96,7 +99,8 @@ impl Text<'_> {
     pub fn within(&self, run: &Run, pattern: &str) -> impl DoubleEndedIterator<Item = Run> + use<> {
         let all = self.all(pattern);
         let first = all.partition_point(|found| found.start < run.start);
-        (first..all.partition_point(|found| found.end <= run.end)).map(move |index| all[index].clone())
+        let end = run.end;
+(first..all.partition_point(|found| found.start < end)).map(move |index| all[index].clone()).filter(move |found| found.end <= end)
     }
 
     pub fn first(&self, run: &Run, pattern: &str) -> Option<Run> {
@@ -109,16 +113,16 @@ impl Text<'_> {
 
     /// The match that starts at a word.
     pub fn starting(&self, at: usize, pattern: &str) -> Option<Run> {
-        self.first(&(at..self.len()), pattern).filter(|found| found.start == at)
+        self.first(&(at..at + MATCH_WORDS_MAX), pattern).filter(|found| found.start == at)
     }
 
     /// Whether a match ends just before a word, or at most `slack` words earlier in its sentence.
     pub fn follows(&self, at: usize, slack: usize, pattern: &str) -> bool {
-        self.within(&self.sentence_to(at), pattern).next_back().is_some_and(|found| found.end + slack >= at)
+        self.within(&self.before(at, slack + MATCH_WORDS_MAX), pattern).any(|found| found.end + slack >= at)
     }
 
     /// Whether a match starts at a word, or at most `slack` words later in the same sentence.
     pub fn precedes(&self, at: usize, slack: usize, pattern: &str) -> bool {
-        self.first(&self.after(at, slack + 30), pattern).is_some_and(|found| found.start <= at + slack)
+        self.first(&self.after(at, slack + MATCH_WORDS_MAX), pattern).is_some_and(|found| found.start <= at + slack)
     }
 }

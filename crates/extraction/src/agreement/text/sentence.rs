@@ -15,7 +15,8 @@ const ROMAN: [&str; 15] =
 /// Where a limb that has no label turns to another case.
 const TURN: &str = "and/or in the case|and/or with respect|and/or in respect|and/or in relation|and/or for/solely/when|\
     and if|or if a/an/any/such/the|and/or not/no later|and/or at least|and/or on the date/same/day/requested|\
-    and/or all other|and/or $/£/€/one/two/three/four/five/0*/1*/2*/3*/4*/5*/.*|except|provided that/however/further|but";
+    and/or all other/computations/interest|and interest|and/or prepay/by/upon|other than for/interest|other than with respect|other than in the case|and/or $/£/€/one/two/three/four/five/0*/1*/2*/3*/4*/5*/.*|except|provided that/however/further|but";
+const NEXT_CASE: &str = "loan/loans/advance/advances/borrowing/borrowings $/£/€/us/one/two/three/four/five/0*/1*/2*/3*/4*/5*";
 /// A bracket that opens so is about some other case than the words around it.
 const ASIDE: &str = "or and other except excluding including unless which but it provided";
 
@@ -101,21 +102,25 @@ impl Text<'_> {
         for (depth, limb) in limbs.iter().enumerate().rev() {
             let phrases = self.phrases(limb.start..limb.lead_end.unwrap_or(end), &value);
             let leading = phrases.into_iter().rev().filter(|phrase| phrase.start <= value.start).collect_vec();
-            // A proviso after a list's last item speaks of the whole list.
-            let is_proviso = |at: usize| self.word(at).pause == Pause::Semicolon && self.is(at, "provided");
-            let proviso = leading.iter().position(|phrase| is_proviso(phrase.start)).filter(|_| depth > 0);
-            rings.extend(leading.iter().take(proviso.map_or(usize::MAX, |index| index + 1)).cloned());
-            if proviso.is_some() {
-                rings.push(sentence.start..limbs[0].lead_end.unwrap_or(sentence.start));
-                break;
-            }
-        }
+            // A proviso speaks of all that went before, and not of the last case alone.
+let is_proviso = |at: usize| self.word(at).pause == Pause::Semicolon && self.is(at, "provided");
+if let Some(index) = leading.iter().position(|phrase| is_proviso(phrase.start)) {
+    let proviso = leading[index].start;
+    rings.extend(leading.into_iter().take(index + 1));
+    rings.push(sentence.start..limbs[0].lead_end.unwrap_or(proviso).min(proviso));
+    break;
+}
+rings.extend(leading);
+}
         if let Some(bracket) =
             self.bracket(value.start).filter(|bracket| rings.first().is_some_and(|own| own.start < bracket.start))
         {
             rings.insert(0, bracket.start..bracket.end.min(rings[0].end));
         }
-        if rings.is_empty() {
+        if let Some(bracket) = self.bracket_from(value.end).filter(|bracket| !self.is(bracket.start, ASIDE)) {
+rings.insert(0, value.start..bracket.end);
+}
+if rings.is_empty() {
             rings.push(value.clone());
         }
         Spot { value, sentence, rings }
@@ -128,7 +133,18 @@ impl Text<'_> {
             !(value.start + 1..value.end).contains(at) && self.bracket(*at).is_none_or(|it| it.contains(&value.start))
         };
         let cuts = [limb.start].into_iter().chain(turns.merge(semicolons).filter(counts)).chain([limb.end]);
-        cuts.dedup().tuple_windows().map(|(start, end)| start..end).collect()
+        let mut phrases = Vec::new();
+for (mut start, end) in cuts.dedup().tuple_windows() {
+// In `$1 for Base Rate Loans, $2 for SOFR Loans`, the comma after a kind of loan closes its case.
+for next in self.within(&(start..end), NEXT_CASE).map(|found| found.start + 1) {
+if self.word(next).pause == Pause::Comma && self.has(&(start..next), "$|£|€|%|days") && counts(&next) {
+phrases.push(start..next);
+start = next;
+}
+}
+phrases.push(start..end);
+}
+phrases
     }
 }
 
