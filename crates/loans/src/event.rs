@@ -6,6 +6,7 @@ use rust_decimal::{Decimal, dec};
 
 use crate::Policy;
 use crate::reading::{EventReading, Kind, NoticeField, NoticeReading};
+use crate::words::Words;
 
 /// No real figure comes near this, and sums and products of figures below it cannot overflow.
 pub(crate) const FIGURE_MAX: Decimal = dec!(1e14);
@@ -51,6 +52,12 @@ impl<'a> Event<'a> {
 
     pub fn kind_is_unsure(&self) -> bool {
         self.reading.kind.confidence.get() < self.policy.gate
+    }
+
+    /// The words from which a field was read.
+    pub fn quote(&self, field: NoticeField) -> Words {
+        let source = self.reading.fields.get(&field).and_then(|field| field.source.as_ref());
+        Words::of(source.map_or("", |source| &source.quote))
     }
 
     pub fn is_typed(&self, field: NoticeField) -> bool {

@@ -9,6 +9,8 @@ use crate::reading::{Kind, NoticeField};
 use crate::words::items;
 use crate::{Entry, Loan};
 
+const EVERY_LOAN: &str = "loans|borrowings|advances|utilisations|the facility";
+
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Unplaced {
     /// The notice cites a loan that the ledger lacks.
@@ -108,8 +110,9 @@ impl<'a> Concerned<'a> {
         }
         if let Some(day) = event.date(NoticeField::LoanDate).filter(|_| !self.named) {
             let is_own_date = event.kind == Kind::Rollover && event.value_date() == Some(day);
-            self.named =
-                !is_own_date && self.narrow(|loan| loan.period_starts_on(day) || loan.earlier_dates.contains(&day));
+            self.named = !is_own_date
+                && (self.narrow(|loan| loan.period_starts_on(day) || loan.earlier_dates.contains(&day))
+                    || self.narrow(|loan| loan.period_ends_on(day)));
             let lacking = !self.named && !is_own_date && !event.is_unsure(NoticeField::LoanDate);
             self.unplaced = if self.named { None } else { self.unplaced.or(lacking.then_some(Unplaced::NoSuchLoan)) };
         }
@@ -125,7 +128,9 @@ impl<'a> Concerned<'a> {
     fn keep_repaid(&mut self, event: &Event<'_>, date: Date) {
         let amount = event.amount().unwrap_or_default();
         let (start, end) = (event.date(NoticeField::PeriodStart), event.date(NoticeField::PeriodEnd));
-        if self.balance_on(date) != amount && !self.cites_several(event) {
+        let clears_all = event.flag(NoticeField::FullRepayment) == Some(true)
+            && event.quote(NoticeField::FullRepayment).has_any(EVERY_LOAN);
+        if self.balance_on(date) != amount && !self.cites_several(event) && !clears_all {
             self.narrow(|loan| {
                 loan.period_on(date)
                     .is_some_and(|period| Some(period.start) == start || (end.is_some() && period.end == end))

@@ -1,6 +1,6 @@
-//! The fee's period overlaps one already paid. Periods that only meet do not overlap.
+//! The fee's period overlaps one already paid, or has not yet run. Periods that only meet do not overlap.
 
-use super::Report;
+use super::{Report, interest_period};
 use crate::case::Case;
 use crate::reading::NoticeField::{PeriodEnd, PeriodStart};
 use crate::reading::{Term, Topic};
@@ -8,12 +8,16 @@ use crate::{Finding, Rule};
 
 pub(super) fn check(case: &Case<'_>, report: &mut Report) {
     let Some(period) = case.fee.as_ref().map(|bill| bill.period) else { return };
-    if let Some(paid) = case.ledger.fees_paid.iter().rfind(|paid| paid.overlaps(period.start(), period.end())) {
+    let paid = case.ledger.fees_paid.iter().rfind(|paid| paid.overlaps(period.start(), period.end()));
+    let overlap = paid.map(|paid| {
         let message = format!(
             "The fee is billed from {period}, but it has already been paid from {} to {}.",
             paid.start, paid.end
         );
-        let finding = Finding::new(Rule::FeePeriod, message).expected(format!("from {}", paid.end)).found(period);
+        (message, format!("from {}", paid.end))
+    });
+    if let Some((message, expected)) = overlap.or_else(|| interest_period::paid_early(case, period)) {
+        let finding = Finding::new(Rule::FeePeriod, message).expected(expected).found(period);
         report.raise(
             finding
                 .citing(case.terms.clause(Term::CommitmentFeePct, Topic::Fees))

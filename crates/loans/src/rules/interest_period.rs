@@ -5,7 +5,7 @@
 //! A period billed for interest lies outside the loan's life, runs past the loan's last period, overlaps one already
 //! paid on that loan, or is paid before it has run.
 
-use finance::Calendar;
+use finance::{AccrualPeriod, Calendar};
 use jiff::civil::Date;
 
 use super::Report;
@@ -17,7 +17,7 @@ use crate::reading::{Kind, Term, Topic};
 use crate::words::items;
 use crate::{Finding, InterestPeriod, Loan, Rule};
 
-/// A rollover this soon after its period's end is a wrong date. A later one converts a loan that had lapsed.
+/// A day this soon after a period's end is a wrong date for it. A later one follows a lapse of the loan.
 const SLIP_DAYS_MAX: i32 = 7;
 /// A payment may be brought forward over a weekend and its holidays.
 const EARLY_DAYS_MAX: i32 = 4;
@@ -48,7 +48,7 @@ pub(super) fn check(case: &Case<'_>, report: &mut Report) {
             .for_each(|(fault, term)| raise(fault, found.clone(), term));
     }
     if let Some(bill) = case.interest.as_ref().filter(|_| case.concerned.unplaced.is_none()) {
-        let faults = bill.loans.iter().filter_map(|loan| billed(bill, loan)).chain(paid_early(case, bill));
+        let faults = bill.loans.iter().filter_map(|loan| billed(bill, loan)).chain(paid_early(case, bill.period));
         faults.for_each(|fault| raise(fault, bill.period.to_string(), Term::DayCount));
     }
 }
@@ -146,15 +146,17 @@ fn billed(bill: &InterestBill<'_>, loan: &Loan) -> Option<Fault> {
             format!("ending by {repaid}"),
         ));
     }
-    let last = loan.period_on(end.yesterday().ok()?)?.end.filter(|last| start < *last && *last < end)?;
-    matches!(bill.accrual, Err(Gap::Rate { .. }))
+    let last = loan.periods.iter().filter_map(|period| period.end).filter(|last| start < *last && *last < end).max()?;
+    let slipped = !loan.breaks_on(end) && days_between(last, end) <= SLIP_DAYS_MAX;
+    let unpriced = matches!(&bill.accrual, Err(Gap::Rate { day, .. }) if *day == last);
+    (slipped || unpriced)
         .then(|| (format!("The period ends on {end}, but that of {name} ends on {last}."), format!("ending by {last}")))
 }
 
-fn paid_early(case: &Case<'_>, bill: &InterestBill<'_>) -> Option<Fault> {
-    let paid_on = case.event.value_date().filter(|date| days_between(*date, bill.period.end()) > EARLY_DAYS_MAX)?;
+pub(super) fn paid_early(case: &Case<'_>, period: AccrualPeriod) -> Option<Fault> {
+    let paid_on = case.event.value_date().filter(|date| days_between(*date, period.end()) > EARLY_DAYS_MAX)?;
     Some((
-        format!("The interest is paid on {paid_on}, for a period that runs to {}.", bill.period.end()),
+        format!("The payment falls on {paid_on}, for a period that runs to {}.", period.end()),
         format!("ending by {paid_on}"),
     ))
 }

@@ -1,6 +1,8 @@
 //! The stated principal is not that loan's in the ledger on every accruing day. Where the notice has a table, each row is
 //! compared on its own days, at facility level or as the desk's share. Interest on a sum prepaid is compared with that
 //! sum. A rate set's principal is compared on the period's first day.
+//!
+//! Where the balance moved and the amount is right, a notice with no table may state any of the period's balances.
 
 use jiff::ToSpan;
 use jiff::civil::Date;
@@ -41,7 +43,8 @@ fn billed(case: &Case<'_>, bill: &InterestBill<'_>) -> Option<(Date, Decimal, De
         .iter()
         .map(|row| Some((day(row.start.as_deref()?)?, figure(row.principal.as_deref()?)?)));
     let rows = rows.collect::<Option<Vec<_>>>().filter(|rows| !rows.is_empty() && bill.loans.len() == 1);
-    let headline = || Some(vec![(bill.period.start(), case.event.decimal(Principal)?)]);
+    let principal = case.event.decimal(Principal).filter(|stated| !is_one_of_several(case, *stated));
+    let headline = || Some(vec![(bill.period.start(), principal?)]);
     let stated: finance::Dated<Decimal> = rows.or_else(headline)?.into_iter().collect();
     // The ledger moves only on the first day of a slice, or on the day after one.
     let slices =
@@ -52,6 +55,14 @@ fn billed(case: &Case<'_>, bill: &InterestBill<'_>) -> Option<(Date, Decimal, De
     let days = days.into_iter().chain(stated.iter().map(|(day, _)| day)).filter(|day| bill.period.contains(*day));
     let compared = days.filter_map(|day| Some((day, bill.principal_on(day), *stated.on(day)?)));
     compared.filter(|(_, ours, stated)| !agrees(case, *ours, *stated)).min()
+}
+
+/// A notice whose amount follows every change in the balance may head its figures with any one of them.
+fn is_one_of_several(case: &Case<'_>, stated: Decimal) -> bool {
+    case.computed().zip(case.event.amount()).is_some_and(|(ours, amount)| {
+        let right = (ours.interest - amount).abs() <= case.event.policy.tolerances.interest;
+        right && ours.slices.iter().any(|slice| agrees(case, slice.principal, stated))
+    })
 }
 
 fn priced(case: &Case<'_>) -> Option<(Date, Decimal, Decimal)> {

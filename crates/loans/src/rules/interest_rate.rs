@@ -11,7 +11,6 @@ use super::Report;
 use crate::case::{Case, Unplaced};
 use crate::reading::NoticeField::{self, BaseRatePct, MarginPct, RatePct, SpreadAdjustmentPct};
 use crate::reading::{Kind, Term, Topic};
-use crate::words::Words;
 use crate::{Finding, Rule};
 
 pub(super) fn check(case: &Case<'_>, report: &mut Report) {
@@ -91,10 +90,9 @@ fn check_set(case: &Case<'_>, report: &mut Report) {
 fn from_its_benchmark(case: &Case<'_>) -> Option<Decimal> {
     let (event, terms) = (case.event, case.loan_terms());
     let benchmark = event.decimal(BaseRatePct).filter(|_| !event.is_typed(RatePct))?;
-    let quote = event.reading.fields.get(&BaseRatePct)?.source.as_ref().map_or("", |source| &source.quote);
     let adjustment =
         terms.decimal(Term::SpreadAdjustmentPct).or(event.decimal(SpreadAdjustmentPct)).unwrap_or_default();
-    let included = if Words::of(quote).has("adjusted") { adjustment } else { Decimal::ZERO };
+    let included = if event.quote(BaseRatePct).has("adjusted") { adjustment } else { Decimal::ZERO };
     terms.all_in_pct(benchmark - included, adjustment)
 }
 

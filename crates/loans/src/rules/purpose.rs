@@ -39,11 +39,15 @@ pub(super) fn check(case: &Case<'_>, report: &mut Report) {
     }
 }
 
-/// The best candidate for the purpose clause, and any other that is headed as one.
+/// The best candidate for the purpose clause, and any other that is headed as one or gives the proceeds a general use.
 fn governing<'a>(case: &Case<'a>) -> Vec<&'a Clause> {
     let candidates = case.terms.topic_clauses(Topic::Purpose).iter().enumerate();
     let headed = |clause: &Clause| Words::of(&clause.heading).has_any("purpose|purposes|use of");
-    candidates.filter(|(rank, clause)| *rank == 0 || headed(clause)).map(|(_, clause)| clause).collect()
+    let is_general = |words: Words| words.has("proceeds") && Use::GENERAL.is_in_clause(&words);
+    candidates
+        .filter(|(rank, clause)| *rank == 0 || headed(clause) || is_general(Words::of(&clause.text)))
+        .map(|(_, clause)| clause)
+        .collect()
 }
 
 /// The clause that speaks of some subject, the purpose clause before any other.

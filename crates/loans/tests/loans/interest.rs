@@ -246,3 +246,22 @@ fn a_lenders_share_of_interest_follows_its_assignments() {
     assert_eq!(plan.cash[0].amount, number("46000"));
     assert_eq!(desk.faults(&format!("{FIRST_INTEREST}; lender_share_amount=61333.33")), ["lender-share"]);
 }
+
+#[test]
+fn one_principal_may_head_a_bill_that_follows_a_paydown() {
+    let desk = Desk::drawn("").after(PAYDOWN);
+    desk.passes(&format!("{FIRST_INTEREST}; amount=255833.33; principal=15000000"));
+    assert_eq!(desk.faults(&format!("{FIRST_INTEREST}; amount=255833.33; principal=16000000")), ["interest-principal"]);
+    assert_eq!(
+        desk.faults(&format!("{FIRST_INTEREST}; principal=20000000")),
+        ["interest-amount", "interest-principal"]
+    );
+}
+
+#[test]
+fn a_bill_may_not_slip_into_the_next_period_or_come_before_its_own() {
+    let desk = Desk::drawn("").after(&format!("{ROLLOVER}; rate_pct=6"));
+    assert_eq!(desk.faults(&format!("{FIRST_INTEREST}; period_end=2024-06-06; amount=310000")), ["interest-period"]);
+    let ahead = "fee; amount=50555.56; value_date=2024-04-02; period_start=2024-04-02; period_end=2024-07-02";
+    assert_eq!(desk.faults(ahead), ["fee-period"]);
+}

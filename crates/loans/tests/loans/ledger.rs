@@ -1,9 +1,10 @@
 //! Loans, commitments, waiting notices and reversals.
 
 use finance::{Currency, ExchangeRate};
+use loans::reading::NoticeField;
 use loans::{DueKind, Error, Facility, Facts, Outcome, Record, Status, decide};
 
-use crate::desk::{Desk, FIRST_INTEREST, FIRST_LOAN, date, faults, notice, number};
+use crate::desk::{Desk, FIRST_INTEREST, FIRST_LOAN, date, faults, notice, number, source};
 
 const SECOND_LOAN: &str = "drawdown; amount=10000000; value_date=2024-04-05; tenor_months=3; rate_pct=5";
 
@@ -62,6 +63,17 @@ fn a_repayment_goes_to_the_loan_cited_and_otherwise_asks() {
     assert_eq!(desk.decide(&format!("{repay}; loan_date=2024-04-08")).outcome(), Outcome::Review);
     desk.passes(&format!("{repay}; amount=30000000; full_repayment=true"));
     assert_eq!(balances(&desk.after(&format!("{repay}; loan_date=2024-04-05")), "2024-05-01"), ["20000000", "6000000"]);
+}
+
+#[test]
+fn clearing_one_loan_does_not_repay_them_all() {
+    let desk = Desk::drawn("").after(SECOND_LOAN);
+    for (quote, expected) in [("repays the Loan in full", vec![]), ("repays all Loans in full", vec!["full-repayment"])]
+    {
+        let mut reading = notice("repayment; amount=10000000; value_date=2024-05-01; full_repayment=true");
+        reading.events[0].fields.get_mut(&NoticeField::FullRepayment).unwrap().source = Some(source(quote));
+        assert_eq!(faults(&desk.decide_given(&reading, |_| {})), expected);
+    }
 }
 
 #[test]
