@@ -4,73 +4,19 @@ use jiff::civil::Date;
 
 use crate::words::Words;
 
-const LEGAL_FORMS: &[&str] = &[
-    "inc",
-    "incorporated",
-    "corp",
-    "corporation",
-    "co",
-    "company",
-    "ltd",
-    "limited",
-    "llc",
-    "llp",
-    "lp",
-    "plc",
-    "pty",
-    "gmbh",
-    "ag",
-    "bv",
-    "nv",
-    "sa",
-    "sarl",
-    "spa",
-    "sas",
-    "dac",
-    "pc",
-    "na",
-    "ab",
-    "pte",
-];
-const FILLERS: &[&str] = &["the", "and", "of", "a", "an"];
+const LEGAL_FORMS: &str = "inc incorporated corp corporation co company ltd limited llc llp lp plc pty gmbh ag bv nv sa \
+    sarl spa sas dac pc na ab pte";
+const FILLERS: &str = "the and of a an";
 /// Words that any deal's name may hold.
-const DEAL_WORDS: &[&str] = &[
-    "credit",
-    "agreement",
-    "facility",
-    "facilities",
-    "loan",
-    "loans",
-    "term",
-    "revolving",
-    "revolver",
-    "rcf",
-    "senior",
-    "syndicated",
-    "amended",
-    "restated",
-    "project",
-    "deal",
-    "secured",
-    "unsecured",
-    "year",
-    "five",
-    "multicurrency",
-    "usd",
-    "eur",
-    "gbp",
-    "aud",
-    "million",
-    "billion",
-    "sfa",
-    "dated",
-    "as",
-];
+const DEAL_WORDS: &str = "credit agreement facility facilities loan loans term revolving revolver rcf senior \
+    syndicated amended restated project deal secured unsecured year five multicurrency usd eur \
+    gbp aud million billion sfa dated as january february march april may june july august \
+    september october november december";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Likeness {
     Different,
-    /// Every word is in the other name, which has more.
+    /// One name is a shorter form of the other.
     Shortened,
     Same,
 }
@@ -80,16 +26,19 @@ pub(super) enum Likeness {
 pub(super) struct Name {
     words: Vec<String>,
     years: Vec<i16>,
+    /// A company's name that has no legal form may be only its first part.
+    may_go_on: bool,
 }
 
 impl Name {
     /// A company's name ends at its legal form; what follows describes it.
     pub fn of_company(name: &str) -> Self {
         let words = Words::of(&name.replace(['.', '\'', '’'], ""));
-        let mut telling = words.iter().filter(|word| !FILLERS.contains(word));
+        let may_go_on = !words.iter().any(|word| is_among(LEGAL_FORMS, word));
+        let mut telling = words.iter().filter(|word| !is_among(FILLERS, word));
         let first = telling.next();
-        let rest = telling.take_while(|word| !LEGAL_FORMS.contains(word));
-        Self { words: first.into_iter().chain(rest).map(str::to_owned).collect(), years: Vec::new() }
+        let rest = telling.take_while(|word| !is_among(LEGAL_FORMS, word));
+        Self { words: first.into_iter().chain(rest).map(str::to_owned).collect(), years: Vec::new(), may_go_on }
     }
 
     /// Sizes and dates are left out, since each system writes them in its own way.
@@ -97,12 +46,12 @@ impl Name {
         let words = Words::of(&name.replace(['\'', '’'], ""));
         let years =
             words.iter().filter_map(|word| word.parse().ok()).filter(|year| (1980..2100).contains(year)).collect();
-        let common = |word: &str| [LEGAL_FORMS, FILLERS, DEAL_WORDS].iter().any(|list| list.contains(&word));
+        let common = |word: &str| [LEGAL_FORMS, FILLERS, DEAL_WORDS].iter().any(|list| is_among(list, word));
         let stems = words.iter().filter_map(|word| match word.find(|letter: char| letter.is_ascii_digit()) {
             Some(at) => (at > 3).then(|| &word[..at]),
             None => Some(word),
         });
-        Self { words: stems.filter(|word| !common(word)).map(str::to_owned).collect(), years }
+        Self { words: stems.filter(|word| !common(word)).map(str::to_owned).collect(), years, may_go_on: false }
     }
 
     pub fn of_tranche(name: &str) -> Self {
@@ -111,7 +60,7 @@ impl Name {
             .iter()
             .filter(|word| !["the", "facility", "loan", "loans", "credit", "commitment", "commitments"].contains(word));
         let spelt = telling.map(|word| if word == "rcf" || word.starts_with("revolv") { "revolving" } else { word });
-        Self { words: spelt.map(str::to_owned).collect(), years: Vec::new() }
+        Self { words: spelt.map(str::to_owned).collect(), ..Self::default() }
     }
 
     pub fn words_shared(&self, other: &Self) -> i32 {
@@ -143,6 +92,9 @@ impl Name {
             _ if run_together => Likeness::Same,
             true if all_in(on_file, self) => Likeness::Same,
             true => Likeness::Shortened,
+            false if on_file.may_go_on && !on_file.words.is_empty() && self.words.starts_with(&on_file.words) => {
+                Likeness::Shortened
+            }
             false if initials() => Likeness::Shortened,
             false => Likeness::Different,
         }
@@ -164,6 +116,10 @@ impl Name {
             .peekable();
         !self.years.is_empty() && own.peek().is_some() && !own.any(|year| self.years.contains(&year))
     }
+}
+
+fn is_among(list: &str, word: &str) -> bool {
+    list.split(' ').any(|own| own == word)
 }
 
 fn same_word(one: &str, other: &str) -> bool {

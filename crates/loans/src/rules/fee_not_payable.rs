@@ -1,6 +1,7 @@
 //! The agreement has no such fee, or the amount is not above zero. An agreement that speaks of the fee, though its rate
 //! is not among the terms, raises `term-unknown` or `fee-amount` instead.
 
+use evidence::Clause;
 use rust_decimal::Decimal;
 
 use super::Report;
@@ -32,18 +33,27 @@ pub(super) fn is_provided_for(case: &Case<'_>) -> bool {
     if rates().any(|rate| rate > Decimal::ZERO) {
         return true;
     }
-    let mut clauses = case
-        .terms
-        .topic_clauses(Topic::Fees)
-        .iter()
-        .map(|clause| (Words::of(&clause.heading), Words::of(&clause.text)));
-    let denies = |text: &Words| {
-        text.has_any("no fee*|no commitment fee*|no facility fee*|no commitment or|no commitment facility")
-    };
+    let clauses = case.terms.topic_clauses(Topic::Fees).iter().filter(|clause| !denies_fees(clause));
+    let mut clauses = clauses.map(|clause| (Words::of(&clause.heading), Words::of(&clause.text)));
     match fee_type {
         Some(name) if !is_recurring(fee_type) => {
-            clauses.any(|(heading, text)| !denies(&text) && (heading.has("fee*") || text.contains(&Words::of(name))))
+            clauses.any(|(heading, text)| heading.has("fee*") || text.contains(&Words::of(name)))
         }
-        _ => rates().next().is_none() && clauses.any(|(_, text)| !denies(&text) && text.has_any(RECURRING_FEES)),
+        _ => rates().next().is_none() && clauses.any(|(_, text)| text.has_any(RECURRING_FEES)),
     }
+}
+
+/// Whether every sentence that speaks of a fee says that there is none.
+fn denies_fees(clause: &Clause) -> bool {
+    let text = clause
+        .text
+        .split_once(&format!("{}.", clause.heading))
+        .filter(|_| !clause.heading.is_empty())
+        .map_or(&*clause.text, |(_, body)| body);
+    let sentences = text.split(['.', ';']).map(Words::of).filter(|words| words.has("fee*"));
+    let mut denials = sentences.map(|words| {
+        !words.has_any("no later|no less|no more")
+            && words.has_any("no|none|nil|not applicable|not charge|not be charged|not payable")
+    });
+    denials.next() == Some(true) && denials.all(|denied| denied)
 }

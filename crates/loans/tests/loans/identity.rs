@@ -2,7 +2,8 @@ use loans::{Facility, Mention, Policy, Record, Terms, Tranche, find_facility};
 
 use crate::desk::{notice, values};
 
-const DEALS: [(&str, &str, Option<&str>); 7] = [
+const DEALS: [(&str, &str, Option<&str>); 8] = [
+    ("orrin", "borrower=Orrin; agreement_date=2020-02-02", None),
     (
         "mills",
         "borrower=Harlow Mills, Inc.; agreement_date=2024-01-02; title=Credit Agreement; revolving=true; identifiers=41234AAB7",
@@ -43,6 +44,7 @@ fn a_notice_finds_its_facility_however_it_is_spelt() {
         ("borrower=HARLOW MILLS INC", "mills"),
         ("borrower=Harlow Mills, Inc., a Delaware corporation", "mills"),
         ("borrower=Harlwo Mills", "mills"),
+        ("borrower=Orrin Freight LLC; deal_name=February 2, 2020", "orrin"),
         ("identifiers=41234aab7", "mills"),
         ("deal_name=HARLOW MILLS USD 100MM JAN24", "mills"),
         ("deal_name=Project Kestrel", "tech-22"),

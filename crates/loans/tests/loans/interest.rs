@@ -265,3 +265,26 @@ fn a_bill_may_not_slip_into_the_next_period_or_come_before_its_own() {
     let ahead = "fee; amount=50555.56; value_date=2024-04-02; period_start=2024-04-02; period_end=2024-07-02";
     assert_eq!(desk.faults(ahead), ["fee-period"]);
 }
+
+#[test]
+fn a_fee_is_refused_only_where_the_agreement_has_none() {
+    for (clause, fee_type, rule) in [
+        ("No arrangement, commitment or other fee is payable.", "Annual review fee", "fee-not-payable"),
+        ("Commitment fee: none", "Commitment fee", "fee-not-payable"),
+        ("The Borrower shall pay the agency fee in the Fee Letter.", "Commitment fee", "fee-not-payable"),
+        ("The Borrower shall pay the agency fee in the Fee Letter.", "Agency fee", "fee-amount"),
+        (
+            "A commitment fee accrues at the Applicable Rate. No fee accrues to a Defaulting Lender.",
+            "Commitment fee",
+            "fee-amount",
+        ),
+    ] {
+        let mut desk = Desk::with("commitment_fee_pct=");
+        desk.reword(loans::reading::Topic::Fees, clause);
+        assert_eq!(
+            desk.faults(&format!("fee; amount=1500; value_date=2024-04-02; fee_type={fee_type}"))[0],
+            rule,
+            "{clause}"
+        );
+    }
+}
