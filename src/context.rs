@@ -1,6 +1,7 @@
 //! The options that every command shares, and the desk that they name.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use clap::Args;
 use desk::{Actor, Desk, Error, Mode, Policy, Reader, Result};
@@ -53,10 +54,15 @@ impl Context {
     }
 
     pub fn at_desk_under<T>(&self, policy: Policy, work: impl AsyncFnOnce(&Desk, &Actor) -> Result<T>) -> Result<T> {
+        self.with_desk(policy, async |desk| work(desk, &crate::acting::actor(self, desk).await?).await)
+    }
+
+    /// For the few commands that act as nobody.
+    pub fn with_desk<T>(&self, policy: Policy, work: impl AsyncFnOnce(&Arc<Desk>) -> Result<T>) -> Result<T> {
         let runtime = tokio::runtime::Runtime::new().map_err(|error| Error::Crashed(error.to_string()))?;
         runtime.block_on(async {
-            let desk = Desk::open_under(&self.folder()?, self.database_url.as_deref(), policy).await?;
-            let done = async { work(&desk, &crate::acting::actor(self, &desk).await?).await }.await;
+            let desk = Arc::new(Desk::open_under(&self.folder()?, self.database_url.as_deref(), policy).await?);
+            let done = work(&desk).await;
             desk.close().await;
             done
         })

@@ -3,6 +3,7 @@
 mod acting;
 mod commands;
 mod context;
+mod daemon;
 mod output;
 mod plain;
 

@@ -11,6 +11,9 @@ mod read;
 mod reference;
 mod review;
 mod search;
+mod serve;
+mod token;
+mod user;
 
 use clap::Subcommand;
 use desk::Result;
@@ -20,6 +23,8 @@ use crate::output::Output;
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Run the web console and the HTTP API
+    Serve(serve::Serve),
     /// Check notices against an agreement, storing nothing
     Check(check::Check),
     /// Show what documents say, storing nothing
@@ -47,6 +52,12 @@ pub enum Command {
     /// Read or verify the audit trail
     #[command(subcommand)]
     Audit(audit::Audit),
+    /// Add and change accounts
+    #[command(subcommand)]
+    User(user::User),
+    /// Make and revoke tokens for the API and for commands
+    #[command(subcommand)]
+    Token(token::Token),
     /// Print the policy in force, or check a policy file
     Policy(manual::Policy),
     /// Print a shell's completion script
@@ -69,6 +80,9 @@ impl Command {
             Self::Interest(command) => command.run(output),
             Self::Calendar(command) => command.run(output),
             Self::Audit(command) => command.run(context, output),
+            Self::Serve(command) => command.run(context),
+            Self::User(command) => command.run(context, output),
+            Self::Token(command) => command.run(context, output),
             Self::Policy(command) => command.run(context, output),
             Self::Completions(command) => command.run(output),
             Self::Man => manual::man(output),

@@ -14,6 +14,10 @@ pub enum Error {
     File { path: PathBuf, source: std::io::Error },
     #[error("the policy in {} is not valid: {cause}", path.display())]
     Policy { path: PathBuf, cause: String },
+    #[error("{0}")]
+    Conflict(String),
+    #[error("{0}")]
+    Unauthenticated(&'static str),
     #[error("this needs the {needs} role")]
     Forbidden { needs: Role },
     #[error("{actor} made {what}, so another person must check it")]
@@ -59,6 +63,8 @@ impl Error {
             Self::NotFound(_) => "not-found",
             Self::File { .. } => "unreadable-file",
             Self::Policy { .. } => "policy",
+            Self::Conflict(_) => "conflict",
+            Self::Unauthenticated(_) => "unauthenticated",
             Self::Forbidden { .. } => "forbidden",
             Self::FourEyes { .. } => "four-eyes",
             Self::Decided { .. } => "already-decided",

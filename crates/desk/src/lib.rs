@@ -21,6 +21,7 @@ mod intake;
 mod judge;
 mod naming;
 mod outside;
+pub mod people;
 mod policy;
 mod proposals;
 mod queue;

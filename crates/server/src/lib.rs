@@ -1,1 +1,18 @@
 //! The HTTP API and the console.
+//!
+//! Every request passes `guard`, which checks where it came from, and `caller`, which finds who sent it. A handler
+//! then asks the desk, which checks the role.
+
+mod app;
+mod caller;
+mod console;
+mod guard;
+mod problem;
+mod serve;
+mod sign_in;
+
+pub use app::{App, Settings};
+pub use caller::Caller;
+pub use problem::Problem;
+pub use serve::Server;
+pub use url::Url;

@@ -1,0 +1,39 @@
+//! What the commands that run until they are stopped have in common.
+
+use std::io::{IsTerminal, stderr};
+
+use desk::{Error, Result};
+use tokio::signal::unix::{SignalKind, signal};
+use tracing_subscriber::EnvFilter;
+
+use crate::context::Context;
+
+#[derive(clap::Args)]
+pub struct LogOptions {
+    /// How much to log: error, warn, info or debug. Lines are JSON unless they go to a terminal
+    #[arg(long, env = "COUNTERSIGN_LOG", default_value = "info", value_name = "LEVEL")]
+    log: tracing_subscriber::filter::LevelFilter,
+}
+
+impl LogOptions {
+    pub fn start(&self, context: &Context) {
+        // Libraries are left out, since their messages may quote a document or a query.
+        let filter = EnvFilter::new(format!("off,desk={level},server={level}", level = self.log));
+        let logs = tracing_subscriber::fmt().with_env_filter(filter).with_writer(stderr);
+        if context.json || !stderr().is_terminal() { logs.json().with_span_list(false).init() } else { logs.init() }
+    }
+}
+
+/// Ends at the first interrupt or termination signal. A second ends the process.
+pub fn stop_signal() -> Result<impl Future<Output = ()>> {
+    let listen = |kind| signal(kind).map_err(|cause| Error::Crashed(cause.to_string()));
+    let (mut interrupt, mut terminate) = (listen(SignalKind::interrupt())?, listen(SignalKind::terminate())?);
+    let (stop, stopped) = tokio::sync::oneshot::channel::<()>();
+    tokio::spawn(async move {
+        tokio::select! { _ = interrupt.recv() => {}, _ = terminate.recv() => {} }
+        drop(stop);
+        tokio::select! { _ = interrupt.recv() => {}, _ = terminate.recv() => {} }
+        std::process::exit(130);
+    });
+    Ok(async { stopped.await.unwrap_or_default() })
+}
