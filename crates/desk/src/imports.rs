@@ -121,6 +121,11 @@ impl Desk {
     pub async fn import_sanctions(&self, actor: &Actor, files: &[Upload]) -> Result<Imported> {
         actor.require(Role::Checker)?;
         let entries = services::import_ofac(&files.iter().map(|it| (it.name.as_str(), &it.bytes[..])).collect_vec())?;
+        if files.len() < 2 {
+            return Err(Error::Invalid(
+                "import SDN.CSV together with ALT.CSV, or no alias would be screened".to_owned(),
+            ));
+        }
         let mut entry = Entry::new(actor, "import-sanctions", "OFAC");
         entry.note(
             "files",

@@ -1,7 +1,5 @@
 //! Each test runs on SQLite, and on PostgreSQL when a server is named.
 
-use std::time::SystemTime;
-
 use sqlx::{AnyConnection, AssertSqlSafe, Connection};
 use store::{Change, DocumentFilter, DocumentRow, Error, PostingRow, Shelf, Store};
 use tempfile::TempDir;
@@ -49,10 +47,8 @@ impl Database {
 
 async fn each_database() -> Vec<Database> {
     let mut databases = vec![Database::new(None).await];
-    if let Some(server) = testkit::postgres_url() {
-        let name = format!("store_{}", SystemTime::UNIX_EPOCH.elapsed().unwrap().as_nanos());
-        execute(&format!("{server}/postgres"), &format!("CREATE DATABASE {name}")).await.unwrap();
-        databases.push(Database::new(Some(format!("{server}/{name}"))).await);
+    if let Some(url) = testkit::postgres_database() {
+        databases.push(Database::new(Some(url)).await);
     }
     databases
 }

@@ -6,6 +6,9 @@ mod mock;
 use std::env;
 use std::io::{Write, stderr};
 use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::time::SystemTime;
 
 pub use mock::{MockServer, Received, Scripted};
 
@@ -28,6 +31,17 @@ pub fn program(name: &str) -> Option<PathBuf> {
 /// A PostgreSQL server on which tests may create databases.
 pub fn postgres_url() -> Option<String> {
     required("COUNTERSIGN_TEST_POSTGRES", env::var("COUNTERSIGN_TEST_POSTGRES").ok())
+}
+
+/// The URL of a new, empty database on that server.
+pub fn postgres_database() -> Option<String> {
+    static MADE: AtomicU32 = AtomicU32::new(0);
+    let (server, createdb) = (postgres_url()?, program("createdb")?);
+    let seconds = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
+    let name = format!("test_{seconds}_{}_{}", std::process::id(), MADE.fetch_add(1, Ordering::Relaxed));
+    let made = Command::new(createdb).arg(format!("--maintenance-db={server}/postgres")).arg(&name).status();
+    assert!(made.is_ok_and(|status| status.success()), "cannot create a database on {server}");
+    Some(format!("{server}/{name}"))
 }
 
 fn required<T>(what: &str, found: Option<T>) -> Option<T> {
