@@ -2,7 +2,8 @@
 
 /// Words that any statement of a purpose may hold.
 const UNTELLING: &str = "proceeds purpose finance fund funding funds used with that this will shall loan loans borrower company \
-    agreement facility under towards payment purchase their such other part";
+    agreement facility under towards payment purchase their such other part drawdown borrowing utilisation advance \
+    exclusively solely including connection consistent accordance permitted provisions section clause subsidiaries group";
 
 /// A text's words, with one space before and after each.
 #[derive(Debug, Clone, Default)]
@@ -55,13 +56,21 @@ impl Words {
         )
     }
 
-    /// Whether most of the telling words here are in another text too, whatever their endings.
-    pub fn echoes(&self, other: &Self) -> bool {
+    /// How many of the telling words here are in another text too, whatever their endings, and how many are not.
+    pub fn telling_words_in(&self, other: &Self) -> (usize, usize) {
         let stem = |word: &str| word.chars().take(5).collect::<String>();
-        let telling =
-            self.iter().filter(|word| word.len() > 3 && !UNTELLING.split(' ').any(|own| stem(own) == stem(word)));
-        let (shared, own): (Vec<_>, Vec<_>) = telling.partition(|word| other.has(&format!("{}*", stem(word))));
-        shared.len() >= 2 * own.len() && !shared.is_empty()
+        let is_telling = |word: &&str| {
+            word.len() > 3 && !word.starts_with('_') && !UNTELLING.split(' ').any(|own| stem(own) == stem(word))
+        };
+        let (shared, own): (Vec<_>, Vec<_>) =
+            self.iter().filter(is_telling).partition(|word| other.has(&format!("{}*", stem(word))));
+        (shared.len(), own.len())
+    }
+
+    /// Whether most of the telling words here are in another text too.
+    pub fn echoes(&self, other: &Self) -> bool {
+        let (shared, own) = self.telling_words_in(other);
+        shared > 0 && shared >= 2 * own
     }
 
     pub fn contains(&self, other: &Self) -> bool {

@@ -9,6 +9,9 @@
 //! | Working capital, running costs, capital spending, refinancing or the costs of the deal | If the clause names it, or general corporate purposes |
 //! | Anything else | Only if the clause uses the same words |
 //!
+//! Where the agreement does not confine the use at all, general corporate purposes are taken as permitted. A long purpose
+//! in unfamiliar words always asks.
+//!
 //! A notice that states no purpose raises nothing. A configured model's opinion can raise a question, and never settle
 //! one. The policy holds the list of embargoed places.
 
@@ -21,6 +24,12 @@ use crate::reading::NoticeField::Purpose;
 use crate::reading::{Kind, Topic};
 use crate::words::Words;
 use crate::{Finding, Rule};
+
+const ABOUT_USE: &str = "use the proceeds|use of proceeds|proceeds of the|proceeds of any|proceeds of each|proceeds of all|\
+    proceeds shall|proceeds will|such proceeds|amounts borrowed|be used|use the loan*|use the facility|apply the|applied towards|\
+    to finance|to refinance|purpose of the|working capital|general corporate";
+/// A purpose with more unfamiliar words than this may hold a use that no list here knows.
+const UNFAMILIAR_WORDS_MAX: usize = 8;
 
 pub(super) fn check(case: &Case<'_>, report: &mut Report) {
     let Some(purpose) = case.event.text(Purpose).filter(|_| case.is(Kind::Drawdown)) else { return };
@@ -39,15 +48,15 @@ pub(super) fn check(case: &Case<'_>, report: &mut Report) {
     }
 }
 
-/// The best candidate for the purpose clause, and any other that is headed as one or gives the proceeds a general use.
+/// The candidates that do speak of what the money is for. An agreement may have none.
 fn governing<'a>(case: &Case<'a>) -> Vec<&'a Clause> {
-    let candidates = case.terms.topic_clauses(Topic::Purpose).iter().enumerate();
-    let headed = |clause: &Clause| Words::of(&clause.heading).has_any("purpose|purposes|use of");
-    let is_general = |words: Words| words.has("proceeds") && Use::GENERAL.is_in_clause(&words);
-    candidates
-        .filter(|(rank, clause)| *rank == 0 || headed(clause) || is_general(Words::of(&clause.text)))
-        .map(|(_, clause)| clause)
-        .collect()
+    let governs = |(rank, clause): &(usize, &Clause)| {
+        let (heading, text) = (Words::of(&clause.heading), Words::of(&clause.text));
+        heading.has_any("purpose|purposes|use of")
+            || (*rank == 0 && text.has_any(ABOUT_USE))
+            || (text.has("proceeds") && Use::GENERAL.is_in_clause(&text))
+    };
+    case.terms.topic_clauses(Topic::Purpose).iter().enumerate().filter(governs).map(|(_, clause)| clause).collect()
 }
 
 /// The clause that speaks of some subject, the purpose clause before any other.
@@ -74,7 +83,7 @@ fn judged<'a>(case: &Case<'a>, stated: &Stance, clauses: &[&'a Clause]) -> Optio
     let (permitted, forbidden) =
         (Words::of(&agreed.asserted), Words::of(&format!("{} {}", agreed.denied, barred.denied)));
     let named = Use::all_in(&Words::of(&stated.asserted));
-    let general = Use::GENERAL.is_in_clause(&permitted) || clauses.is_empty();
+    let general = Use::GENERAL.is_in_clause(&permitted) || !(agreed.confines || Use::any_in_clause(&permitted));
     for used in &named {
         let is_named = used.is_in_clause(&permitted);
         let (verdict, clause) = match used.standing {
@@ -91,6 +100,7 @@ fn judged<'a>(case: &Case<'a>, stated: &Stance, clauses: &[&'a Clause]) -> Optio
     let unplaced = separate_uses(&stated.asserted)
         .into_iter()
         .find(|part| Use::all_in(part).is_empty() && !part.echoes(&permitted));
-    (unplaced.is_some() || stated.asserted.trim().is_empty())
+    let (_, unfamiliar) = Use::strike_all(&Words::of(&stated.asserted)).telling_words_in(&permitted);
+    (unplaced.is_some() || unfamiliar > UNFAMILIAR_WORDS_MAX || stated.asserted.trim().is_empty())
         .then(|| ("The agreement does not clearly permit the purpose stated.".to_owned(), clauses.first().copied()))
 }

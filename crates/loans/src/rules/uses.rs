@@ -43,7 +43,8 @@ const USES: [Use; 19] = [
         Standing::Barred,
         "a payment that may be corrupt",
         "brib*|kickback*|facilitation|facilitating payment*|official|officials|minister*|inducement*|gratuit*|\
-         expediting payment*|gift to|gifts to|politic*|campaign contribution*|election campaign",
+         expediting payment*|gift to|gifts to|politic*|campaign contribution*|election campaign|\
+         customs officer*|government employee*|public servant*|civil servant*|to win|secure the award|lobby*",
         "corrupt*|brib*",
     ),
     of(
@@ -51,13 +52,15 @@ const USES: [Use; 19] = [
         "buying securities or speculating",
         "margin stock|margin loan*|margin call*|on margin|speculat*|crypto*|bitcoin*|digital asset*|gambl*|wager*|betting|\
          publicly traded|listed share*|listed equit*|listed stock|listed securities|exchange listed|nasdaq|nyse|marketable securities|\
-         securities trading|trading in|trading position*|derivative*|futures",
+         securities trading|trading in|trading position*|derivative*|futures|brokerage|stock exchange|listed on|traded on|\
+         publicly listed|quoted shares|open market purchase*|share portfolio|equity portfolio",
         "margin stock|regulation u|regulations t|speculat*",
     ),
     of(
         Standing::Barred,
         "a hostile takeover",
-        "hostile|unsolicited|opposed|opposes|opposition|not approved|not recommended",
+        "hostile|unsolicited|opposed|opposes|opposition|not approved|not recommended|refuse*|reject*|resist*|\
+         against the wishes|without the approval|without the consent|without the support",
         "hostile|oppos*|acquire control",
     ),
     Use {
@@ -78,7 +81,8 @@ const USES: [Use; 19] = [
             "an acquisition",
             "acqui*|takeover*|take over|merger*|buyout|buy out|tender offer|purchase price|target share*|target company|bolt on|\
              earn out*|earnout*|deferred consideration|share capital|shares of|shares in|stake in|stock of|equity interest*|\
-             competitor|rival|purchase of the business|purchase of a business|buy a business|buy a company|purchase of a company",
+             competitor|rival|purchase of the business|purchase of a business|buy a business|buy a company|purchase of a company|\
+             the sellers|voting shares|membership interest*|controlling interest|majority interest|minority interest",
             "acqui*|merger*|purchase price|target shares",
         )
     },
@@ -89,7 +93,8 @@ const USES: [Use; 19] = [
             Standing::Special,
             "a payment to shareholders",
             "dividend*|distribution*|return of capital|return capital|recapitali*|restricted payment*|shareholder loan*|\
-             to its shareholders|to our shareholders|to shareholders|to the shareholders|sponsor*|monitoring fee*",
+             to its shareholders|to our shareholders|to shareholders|to the shareholders|sponsor*|monitoring fee*|\
+             upstream*|to the investor*|to the parent|to its parent|to our parent|topco|to its owner*|to the owner*|management fee*",
             "dividend*|distribution*|restricted payment*|permitted payment*",
         )
     },
@@ -182,6 +187,16 @@ impl Use {
         USES.into_iter().filter(|used| used.is_in(&words)).collect()
     }
 
+    /// Whether a clause names any use of its own.
+    pub fn any_in_clause(words: &Words) -> bool {
+        USES.iter().any(|used| used.standing != Standing::Barred && used.is_in_clause(words))
+    }
+
+    /// The words that are left when every known use is struck out.
+    pub fn strike_all(words: &Words) -> Words {
+        USES.iter().fold(words.clone(), |words, used| words.without(used.in_notices))
+    }
+
     fn is_in(&self, words: &Words) -> bool {
         words.without(self.except).has_any(self.in_notices)
     }
@@ -196,6 +211,8 @@ impl Use {
 pub(super) struct Stance {
     pub asserted: String,
     pub denied: String,
+    /// Whether a clause says what the money is for, and not only what it is not for.
+    pub confines: bool,
 }
 
 /// Words from which the rest of a sentence, or of its brackets, is a denial.
@@ -238,6 +255,10 @@ impl Stance {
             let kept = stance.denied.len();
             stance.read(sentence);
             let denied = stance.denied.split_off(kept);
+            let only_forbids = (words.has_any(DENIALS) || words.has_any(ABOUT_LAW))
+                && !words.has_any("only|solely|exclusively|other than|towards");
+            stance.confines |= !only_forbids
+                && words.has_any("proceeds|apply|applied|used|use the|to finance|to fund|for the purpose*|to be");
             let is_about_use = words.has_any("proceeds|apply|applied|use|used|towards|purpose*");
             stance
                 .denied

@@ -36,6 +36,7 @@ fn general_corporate_purposes_cover_ordinary_uses_only() {
     let passing = [
         "General corporate purposes of the Company and its Subsidiaries",
         "WORKING CAPITAL",
+        "The proceeds of this drawdown are to be used exclusively for working capital in connection with the Borrower's core milling operations, consistent with the permitted purpose provisions of the Facility Agreement.",
         "seasonal purchases of pulp inventory",
         "Harvest payroll and cold storage rent",
         "the construction of a freezer warehouse in Kampen",
@@ -60,6 +61,7 @@ fn general_corporate_purposes_cover_ordinary_uses_only() {
         "A loan to the chief executive",
         "Not for working capital but for a yacht",
         "Project Falcon",
+        "Operating costs of an arrangement whereby a friendly intermediary quietly persuades harbour inspectors to overlook our cargo",
         "Working capital, excluding payroll, and a depot in Havana",
     ];
     judge(GENERAL, &passing, &asking);
@@ -68,7 +70,15 @@ fn general_corporate_purposes_cover_ordinary_uses_only() {
 #[test]
 fn a_special_use_passes_where_the_clause_names_it() {
     let passing = ["Financing the acquisition of Penn Flour LLC", "Repurchase of shares of our common stock"];
-    judge(WITH_ACQUISITIONS, &passing, &["An unsolicited tender offer for Penn Flour", "Payment of a dividend"]);
+    judge(
+        WITH_ACQUISITIONS,
+        &passing,
+        &[
+            "An unsolicited tender offer for Penn Flour",
+            "Payment of a dividend",
+            "Acquiring Penn Flour, whose board has rejected our offer",
+        ],
+    );
 }
 
 #[test]
@@ -88,6 +98,14 @@ fn a_prohibition_outweighs_general_purposes_and_the_other_facility() {
 fn a_narrow_clause_permits_only_what_it_names() {
     judge(NARROW, &["To refinance the Existing Notes"], &["Working capital", "General corporate purposes"]);
     judge(PARTICULAR, &["Planting of the orchard at Hollow Farm"], &["A marquee for weddings at the farm"]);
+}
+
+#[test]
+fn an_agreement_that_confines_no_use_allows_ordinary_ones() {
+    let only_a_ban = "No part of the proceeds of the Loans will be used to buy margin stock.";
+    for clause in [only_a_ban, "The Borrower will not create any Lien other than purchase money Liens on equipment."] {
+        judge(clause, &["General corporate purposes", "Payroll"], &["Bitcoin", "Project Falcon"]);
+    }
 }
 
 #[test]
