@@ -5,6 +5,8 @@ use models::{StaticVectors, Vector};
 
 use crate::words::{Concordance, StemId, Zone, is_filler};
 
+/// A passage's most telling words. The rest take time and hardly move its vector.
+const WORDS_AVERAGED_MAX: usize = 40;
 /// Words that any clause might hold. What they have in common says nothing of a clause's subject.
 const BOILERPLATE: &str = "borrower lender agent agreement section respect pursuant applicable provided accordance \
     required subject including thereof hereunder other person party date time amount made case extent following";
@@ -38,9 +40,14 @@ impl<'e> Meanings<'e> {
         let background = Background::new(statics);
         let average = |mut stems: Vec<StemId>| {
             stems.sort_unstable();
-            background.removed_from(&Vector::weighted(stems.into_iter().dedup_with_count().filter_map(
-                |(count, id)| Some((words[id as usize].as_ref()?, rarities[id as usize] * (count as f32).sqrt())),
-            )))
+            let weighed = |(count, id): (usize, StemId)| {
+                Some((words[id as usize].as_ref()?, rarities[id as usize] * (count as f32).sqrt()))
+            };
+            let mut parts: Vec<(&Vector, f32)> = stems.into_iter().dedup_with_count().filter_map(weighed).collect();
+            if parts.len() > WORDS_AVERAGED_MAX {
+                parts.select_nth_unstable_by(WORDS_AVERAGED_MAX, |a, b| b.1.total_cmp(&a.1));
+            }
+            background.removed_from(&Vector::weighted(parts.into_iter().take(WORDS_AVERAGED_MAX)))
         };
         let (mut passages, mut headings) = (Vec::new(), Vec::new());
         for places in concordance.places().chunk_by(|a, b| a.passage == b.passage) {

@@ -137,7 +137,11 @@ impl<'o> Cutter<'o> {
         let headed: Vec<&Node> = self.outline.lineage(node).filter(|node| !node.heading.is_empty()).collect();
         let above: Vec<String> = headed.iter().skip(1).map(|node| node.heading.clone()).collect();
         let full_heading = match headed[..] {
-            [own, section, ..] if own.kind == Kind::Item => Some(format!("{} {}", section.heading, own.heading)),
+            [own, section, ..]
+                if own.kind == Kind::Item || (own.kind == Kind::Section && section.number.contains('.')) =>
+            {
+                Some(format!("{} {}", section.heading, own.heading))
+            }
             _ => None,
         };
         let defines = self.outline.lineage(node).any(|node| node.kind == Kind::Definition);

@@ -10,16 +10,19 @@ use tantivy::{DocAddress, IndexWriter, Searcher, TantivyDocument, TantivyError, 
 
 use super::sketch::{self, Sketch};
 use crate::words::Zone;
-use crate::{AgreementIndex, Passage};
+use crate::{AgreementIndex, Passage, Region};
 
 /// Raise it when the fields, the stems or the vectors change, and every index rebuilds.
-pub(super) const VERSION: u32 = 2;
+pub(super) const VERSION: u32 = 4;
 const HEADING_REPEATS: usize = 3;
+const OPERATIVE_PER_OTHER: usize = 3;
 
 pub(super) struct Layout {
     pub schema: Schema,
     agreement: Field,
-    stems: Field,
+    /// The words of operative clauses. Definitions and forms are short and many, and would crowd them off a shortlist.
+    operative: Field,
+    other: Field,
     passage: Field,
     sketch: [Field; sketch::COLUMNS.len()],
 }
@@ -31,7 +34,9 @@ impl Layout {
             TextFieldIndexing::default().set_tokenizer("whitespace").set_index_option(IndexRecordOption::WithFreqs);
         Self {
             agreement: builder.add_text_field("agreement", STRING | STORED),
-            stems: builder.add_text_field("stems", TextOptions::default().set_indexing_options(stemmed)),
+            operative: builder
+                .add_text_field("operative", TextOptions::default().set_indexing_options(stemmed.clone())),
+            other: builder.add_text_field("other", TextOptions::default().set_indexing_options(stemmed)),
             passage: builder.add_text_field("passage", STORED),
             sketch: sketch::COLUMNS.map(|name| builder.add_u64_field(name, FAST)),
             schema: builder.build(),
@@ -53,8 +58,9 @@ impl Layout {
             let repeats = |zone: Zone| if zone == Zone::Heading { HEADING_REPEATS } else { 1 };
             let places = places.iter().flat_map(|place| std::iter::repeat_n(*place, repeats(place.zone)));
             let stems = places.flat_map(|place| concordance.stems_in(place)).map(|id| concordance.stem(*id)).join(" ");
+            let field = if passage.region == Region::Body && !passage.is_stub() { self.operative } else { self.other };
             add(
-                doc!(self.agreement => id, self.stems => stems, self.passage => serde_json::to_string(passage)?),
+                doc!(self.agreement => id, field => stems, self.passage => serde_json::to_string(passage)?),
                 Sketch::of(vector),
             )?;
         }
@@ -73,21 +79,25 @@ impl Layout {
         Ok(ids)
     }
 
-    /// The best passages by BM25. The query is built from terms, so nothing in it is read as syntax.
+    /// The best operative passages by BM25, then fewer of the others. The query is built from terms, so nothing in it
+    /// is read as syntax.
     pub fn by_words(
         &self,
         searcher: &Searcher,
         stems: &[(String, f32)],
         count: usize,
     ) -> tantivy::Result<Vec<(f32, DocAddress)>> {
-        let term = |(stem, weight): &(String, f32)| -> Box<dyn Query> {
-            let term = TermQuery::new(Term::from_field_text(self.stems, stem), IndexRecordOption::WithFreqs);
-            Box::new(BoostQuery::new(Box::new(term), *weight))
+        let best_in = |field: Field, count: usize| {
+            let term = |(stem, weight): &(String, f32)| -> Box<dyn Query> {
+                let term = TermQuery::new(Term::from_field_text(field, stem), IndexRecordOption::WithFreqs);
+                Box::new(BoostQuery::new(Box::new(term), *weight))
+            };
+            searcher.search(
+                &BooleanQuery::union(stems.iter().map(term).collect()),
+                &TopDocs::with_limit(count).order_by_score(),
+            )
         };
-        searcher.search(
-            &BooleanQuery::union(stems.iter().map(term).collect()),
-            &TopDocs::with_limit(count).order_by_score(),
-        )
+        Ok([best_in(self.operative, count)?, best_in(self.other, count / OPERATIVE_PER_OTHER)?].concat())
     }
 
     /// A passage and its agreement's id; `None` for the document that only records an id.

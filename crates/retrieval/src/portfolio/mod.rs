@@ -110,7 +110,8 @@ impl<'e> Portfolio<'e> {
     ) -> tantivy::Result<Vec<((String, f32), Passage)>> {
         let by_words = self.layout.by_words(searcher, stems, count)?;
         // A passage found only by its vector scores no more than the last one found by its words.
-        let unlisted = by_words.get(count - 1).map_or(0.0, |(score, _)| 0.9 * score);
+        let lowest = by_words.iter().map(|(score, _)| *score).fold(f32::MAX, f32::min);
+        let unlisted = if by_words.len() < count { 0.0 } else { 0.9 * lowest };
         let by_meaning = sketch.map(|sketch| sketch.nearest(searcher, count)).transpose()?.unwrap_or_default();
         let mut scores: BTreeMap<DocAddress, f32> = by_meaning.into_iter().map(|address| (address, unlisted)).collect();
         scores.extend(by_words.into_iter().map(|(score, address)| (address, score)));

@@ -150,7 +150,8 @@ pub(crate) fn expanded_stems(question: &str) -> Vec<(String, f32)> {
     let mut stemmer = Stemmer::default();
     let question = Rewording::of(question);
     let lowercase = question.own.to_lowercase();
-    let own = words(&lowercase).filter(|word| !is_filler(word)).map(|word| (stemmer.stem(word).to_owned(), 1.0));
+    let own =
+        words(&lowercase).filter(|word| !is_filler(word)).map(|word| (stemmer.stem(word).to_owned(), telling(word)));
     let subjects = Glossary::shipped().named_in(&question);
     let (terms, weight) =
         subjects.first().map_or((Vec::new(), 0.0), |(subject, weight)| (subject.legal_terms().collect(), *weight));

@@ -57,13 +57,17 @@ impl Concordance {
     pub fn new<'t>(texts: impl IntoIterator<Item = (usize, Zone, &'t str)>) -> Self {
         let mut concordance = Self::default();
         let mut stemmer = Stemmer::default();
-        let mut seen: FxHashMap<&str, StemId> = FxHashMap::default();
+        let mut seen: FxHashMap<u128, StemId> = FxHashMap::default();
         for (passage, zone, text) in texts {
             concordance.lengths.resize(passage + 1, 0);
             for sentence in sentences(text) {
                 let start = concordance.stems.len() as u32;
                 for word in words(sentence) {
-                    let id = *seen.entry(word).or_insert_with(|| concordance.register(stemmer.stem(word), word));
+                    let mut register = || concordance.register(stemmer.stem(word), word);
+                    let id = match packed(word) {
+                        Some(key) => *seen.entry(key).or_insert_with(register),
+                        None => register(),
+                    };
                     concordance.record(id, passage);
                 }
                 let end = concordance.stems.len() as u32;
@@ -177,6 +181,11 @@ impl Concordance {
         }
         scores
     }
+}
+
+/// A short word as one number, which is quicker to hash and compare than its text.
+fn packed(word: &str) -> Option<u128> {
+    (word.len() <= size_of::<u128>()).then(|| word.bytes().fold(0, |key, byte| key << 8 | u128::from(byte)))
 }
 
 /// Splits at a full stop before a capital, but not after an abbreviation such as `a.m.` or `per cent.`

@@ -58,16 +58,29 @@ impl Stemmer {
 fn fold_spelling(word: &str) -> String {
     let letters = word.bytes().filter(u8::is_ascii_alphabetic).count();
     let misread = letters >= 3 && letters < word.len();
-    let word = if misread { word.replace('0', "o").replace('1', "l").replace('5', "s") } else { word.to_owned() };
-    word.replace("rn", "m").replace("iz", "is")
+    let mut folded = String::with_capacity(word.len());
+    for letter in word.chars() {
+        match letter {
+            '0' if misread => folded.push('o'),
+            '1' if misread => folded.push('l'),
+            '5' if misread => folded.push('s'),
+            'z' if folded.ends_with('i') => folded.push('s'),
+            'n' if folded.ends_with('r') => folded.replace_range(folded.len() - 1.., "m"),
+            other => folded.push(other),
+        }
+    }
+    folded
 }
 
 /// Runs of letters and digits, and the percent sign.
 pub(crate) fn words(mut text: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
         text = &text[text.find(|c: char| c.is_alphanumeric() || c == '%')?..];
+        // Nearly every word is ASCII throughout, and bytes are quicker to test than characters.
+        let ascii = text.bytes().take_while(u8::is_ascii_alphanumeric).count();
+        let length = ascii + text[ascii..].find(|c: char| !c.is_alphanumeric()).unwrap_or(text.len() - ascii);
         let word;
-        (word, text) = text.split_at(text.find(|c: char| !c.is_alphanumeric()).unwrap_or(text.len()).max(1));
+        (word, text) = text.split_at(length.max(1));
         Some(word)
     })
 }

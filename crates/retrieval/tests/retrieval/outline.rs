@@ -46,6 +46,28 @@ fn numbering_is_found_without_layout() {
 }
 
 #[test]
+fn a_form_that_counts_on_from_the_last_article_is_not_part_of_the_body() {
+    let paragraphs: String =
+        (5..=9).map(|number| format!("{number}. Further Terms. The assignee agrees to part {number}.\n\n")).collect();
+    let text = format!("{AMERICAN}\nEXHIBIT B\n\nForm of Assignment\n\n{paragraphs}");
+    assert_eq!(place_of(&text, "agrees to part 7").2, Region::Attachment);
+    assert_eq!(place_of(&text, "the undersigned").2, Region::Attachment);
+}
+
+#[test]
+fn a_heading_broken_after_its_first_word_is_joined_up() {
+    let text = AMERICAN.replace("2.06 Default Rate.", "2.06 Default\n\nRate.");
+    assert_eq!(place_of(&text, "not paid when due").1, "Default Rate");
+}
+
+#[test]
+fn the_lines_of_an_address_are_not_headings() {
+    let text =
+        format!("{AMERICAN}\nSCHEDULE 1\n\nAddresses\n\nTidewater Example Bank\n\nLoan Operations\n\nHarbor Street\n");
+    assert_eq!(place_of(&text, "Harbor Street").1, "Addresses");
+}
+
+#[test]
 fn an_i_is_a_letter_after_h_unless_ii_follows() {
     let list = |labels: &str| {
         let items: String = labels.split(' ').map(|label| format!("({label}) one more thing;\n\n")).collect();

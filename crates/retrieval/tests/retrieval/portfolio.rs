@@ -30,6 +30,19 @@ fn a_search_spans_every_agreement_and_outlives_the_process() {
 }
 
 #[test]
+fn a_crowd_of_definitions_does_not_hide_the_operative_clause() {
+    let folder = tempdir().unwrap();
+    let portfolio = filled(folder.path());
+    let late = AMERICAN.replace("\"Lender\" means", "\"Late Payment\" means an overdue payment.\n\n\"Lender\" means");
+    let definition: Vec<_> =
+        passages(&late).into_iter().filter(|passage| passage.clause.heading == "Late Payment").collect();
+    assert_eq!(definition.len(), 1);
+    portfolio.add((0..100).map(|id| (id.to_string(), definition.clone()))).unwrap();
+    let hits = portfolio.search("What does it cost us if a payment is late?", Mode::Hybrid, 30).unwrap();
+    assert!(hits.iter().any(|found| found.hit.clause.heading == "Default Rate"));
+}
+
+#[test]
 fn a_query_is_never_syntax() {
     let folder = tempdir().unwrap();
     assert_eq!(first(&filled(folder.path()), "-slipway^2 AND (zzz:\"*", Mode::Lexical), "letter: Purpose");
