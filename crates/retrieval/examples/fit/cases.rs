@@ -79,7 +79,8 @@ pub fn read_folder(folder: &Path, damages: &[Damage]) -> Result<Vec<Case>, Box<d
         let outline = Outline::of(&parcel.parts.first().ok_or("an agreement has no text")?.document);
         let name = path.file_stem().unwrap_or_default().to_string_lossy();
         for &damage in damages {
-            let mut passages = damage.apply(&outline);
+            let mut passages =
+                damage.copy(&outline).map_or_else(|| Passage::cut(&outline), |copy| Passage::cut(&Outline::of(&copy)));
             if damage == Damage::NoAnswers {
                 let governing = holders(&comparable_texts(&passages), labels.clauses.values().flatten());
                 governing.into_iter().rev().for_each(|passage| drop(passages.remove(passage)));

@@ -2,7 +2,7 @@
 
 use documents::Document;
 use itertools::Itertools;
-use retrieval::{Kind, Node, Outline, Passage};
+use retrieval::{Kind, Node, Outline};
 
 /// What OCR reads in place of some letters.
 const MISREADINGS: [(&str, &str); 6] = [("m", "rn"), ("l", "1"), ("o", "0"), ("e", "c"), ("i", "l"), ("h", "b")];
@@ -24,11 +24,12 @@ impl Damage {
     pub const ALL: [Self; 6] =
         [Self::Intact, Self::NoNumbers, Self::NoHeadings, Self::Flattened, Self::Misread, Self::NoAnswers];
 
-    pub fn apply(self, outline: &Outline) -> Vec<Passage> {
+    /// `None` where the text stays as it is.
+    pub fn copy(self, outline: &Outline) -> Option<Document> {
         let whole = || outline.text(0..outline.document().text.len());
         let text =
             match self {
-                Self::Intact | Self::NoAnswers => return Passage::cut(outline),
+                Self::Intact | Self::NoAnswers => return None,
                 Self::NoNumbers => relabelled(outline, |node, _| {
                     if node.heading.is_empty() { String::new() } else { format!("{}.", node.heading) }
                 }),
@@ -40,7 +41,7 @@ impl Damage {
                 }
                 Self::Misread => misread(&whole()).replace('\n', "\n\n"),
             };
-        Passage::cut(&Outline::of(&Document::from_text(&text)))
+        Some(Document::from_text(&text))
     }
 }
 

@@ -60,7 +60,8 @@ fn a_clause_that_only_points_elsewhere_loses_to_what_it_points_at() {
     let text = AMERICAN.replace("only for working capital", "only for the purposes specified in the preamble");
     let text = text
         .replace("ARTICLE I\n", "The proceeds of the Loans are to be used to finance a new foundry.\n\nARTICLE I\n");
-    assert!(index(&text, Mode::Hybrid).topic(Topic::Purpose).hits[0].clause.text.contains("foundry"));
+    let hits = index(&text, Mode::Hybrid).topic(Topic::Purpose).hits;
+    assert!(hits[0].clause.text.contains("foundry"), "{hits:?}");
 }
 
 /// In the American sample each of the two clauses borrows the other's stock phrases.
