@@ -1,8 +1,11 @@
 //! What the commands that run until they are stopped have in common.
 
 use std::io::{IsTerminal, stderr};
+use std::path::PathBuf;
+use std::sync::Arc;
 
-use desk::{Error, Result};
+use desk::jobs::{Jobs, ParserCommand};
+use desk::{Desk, Error, Result};
 use tokio::signal::unix::{SignalKind, signal};
 use tracing_subscriber::EnvFilter;
 
@@ -22,6 +25,13 @@ impl LogOptions {
         let logs = tracing_subscriber::fmt().with_env_filter(filter).with_writer(stderr);
         if context.json || !stderr().is_terminal() { logs.json().with_span_list(false).init() } else { logs.init() }
     }
+}
+
+pub async fn open_jobs(context: &Context, desk: &Arc<Desk>) -> Result<Arc<Jobs>> {
+    // On Linux this names the running program even after an upgrade has replaced its file.
+    let running = Some(PathBuf::from("/proc/self/exe")).filter(|path| path.exists());
+    let program = running.map_or_else(std::env::current_exe, Ok).map_err(|cause| Error::Crashed(cause.to_string()))?;
+    Jobs::open(desk.clone(), context.database_url.as_deref(), ParserCommand { program, argument: "parser" }).await
 }
 
 /// Ends at the first interrupt or termination signal. A second ends the process.

@@ -14,6 +14,7 @@ mod search;
 mod serve;
 mod token;
 mod user;
+mod worker;
 
 use clap::Subcommand;
 use desk::Result;
@@ -52,6 +53,11 @@ pub enum Command {
     /// Read or verify the audit trail
     #[command(subcommand)]
     Audit(audit::Audit),
+    /// Read uploads and send webhooks for servers that share this desk
+    Worker(worker::Worker),
+    /// Open files for a server or a worker, which starts this itself
+    #[command(hide = true)]
+    Parser,
     /// Add and change accounts
     #[command(subcommand)]
     User(user::User),
@@ -81,6 +87,8 @@ impl Command {
             Self::Calendar(command) => command.run(output),
             Self::Audit(command) => command.run(context, output),
             Self::Serve(command) => command.run(context),
+            Self::Worker(command) => command.run(context),
+            Self::Parser => desk::jobs::answer_parent().map_err(|cause| desk::Error::Crashed(cause.to_string())),
             Self::User(command) => command.run(context, output),
             Self::Token(command) => command.run(context, output),
             Self::Policy(command) => command.run(context, output),

@@ -1,10 +1,10 @@
 use std::net::{SocketAddr, ToSocketAddrs};
 
 use desk::{Error, Result, Selection};
-use server::{Server, Settings, Url};
+use server::{Oidc, Server, Settings, Url};
 
 use crate::context::Context;
-use crate::daemon::{LogOptions, stop_signal};
+use crate::daemon::{LogOptions, open_jobs, stop_signal};
 
 #[derive(clap::Args)]
 pub struct Serve {
@@ -12,11 +12,20 @@ pub struct Serve {
     #[arg(long, env = "COUNTERSIGN_LISTEN", default_value = "127.0.0.1:8420", value_name = "ADDRESS", value_parser = address)]
     listen: SocketAddr,
     /// Where browsers reach the server, such as https://loans.example.com
-    #[arg(long, env = "COUNTERSIGN_PUBLIC_URL", value_name = "URL")]
+    #[arg(long, env = "COUNTERSIGN_PUBLIC_URL", value_name = "URL", value_parser = origin)]
     public_url: Option<Url>,
     /// Open on sample facilities and notices, which are thrown away at the end unless --data names an empty folder
     #[arg(long)]
     demo: bool,
+    /// Leave reading uploads and sending webhooks to `countersign worker`
+    #[arg(long)]
+    no_jobs: bool,
+    /// Offer sign-in through this OpenID Connect provider. Put any secret in COUNTERSIGN_OIDC_CLIENT_SECRET
+    #[arg(long, env = "COUNTERSIGN_OIDC_ISSUER", value_name = "URL", requires = "oidc_client_id")]
+    oidc_issuer: Option<String>,
+    /// This desk's client id at that provider
+    #[arg(long, env = "COUNTERSIGN_OIDC_CLIENT_ID", value_name = "ID", requires = "oidc_issuer")]
+    oidc_client_id: Option<String>,
     #[command(flatten)]
     logs: LogOptions,
 }
@@ -39,13 +48,16 @@ impl Serve {
     }
 
     fn serve(self, context: &Context) -> Result<()> {
-        let Self { listen, public_url, demo, .. } = self;
+        let Self { listen, public_url, demo, no_jobs, oidc_issuer, oidc_client_id, .. } = self;
+        let secret = std::env::var("COUNTERSIGN_OIDC_CLIENT_SECRET").ok();
+        let oidc = oidc_issuer.zip(oidc_client_id).map(|(issuer, id)| Oidc::new(&issuer, &id, secret)).transpose()?;
+        let settings = Settings { listen, public_url, oidc, demo, take_jobs: !no_jobs };
         if demo && context.database_url.is_some() {
             return Err(Error::Invalid("the demo does not use --database-url".to_owned()));
         }
         context.with_desk(context.policy(None)?, async |desk| {
             let stop = stop_signal()?;
-            let server = Server::bind(desk.clone(), Settings { listen, public_url, demo }).await?;
+            let server = Server::bind(open_jobs(context, desk).await?, settings).await?;
             if demo && desk.count_documents(&Selection::default()).await? > 0 {
                 return Err(Error::Conflict("this desk holds documents, so serve it without --demo".to_owned()));
             }
@@ -55,9 +67,15 @@ impl Serve {
             };
             eprintln!("Countersign is at {}", server.app().url());
             welcome.inspect(|welcome| eprintln!("{welcome}"));
-            server.run(stop).await
+            server.run(stop).await;
+            Ok(())
         })
     }
+}
+
+fn origin(typed: &str) -> std::result::Result<Url, &'static str> {
+    let bare = |url: &Url| matches!(url.scheme(), "http" | "https") && url.path() == "/";
+    Url::parse(typed).ok().filter(bare).ok_or("write it as https://loans.example.com, with no path")
 }
 
 /// A bare port is one on this machine.

@@ -27,7 +27,8 @@ pub struct InterestQuery {
 #[derive(Debug, Clone, Default, Deserialize, ToSchema)]
 pub struct OvernightQuery {
     /// A publisher's download.
-    #[serde(skip)]
+    #[serde(deserialize_with = "bytes_of_text")]
+    #[schema(value_type = String)]
     pub fixings: Vec<u8>,
     /// `simple` or `compounded`.
     pub method: String,
@@ -38,6 +39,10 @@ pub struct OvernightQuery {
     pub floor: Option<String>,
     pub spread_adjustment: Option<String>,
     pub rounding_places: Option<u32>,
+}
+
+fn bytes_of_text<'de, D: serde::Deserializer<'de>>(text: D) -> std::result::Result<Vec<u8>, D::Error> {
+    String::deserialize(text).map(String::into_bytes)
 }
 
 pub fn interest(query: &InterestQuery) -> Result<Working> {

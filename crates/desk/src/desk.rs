@@ -15,6 +15,7 @@ pub struct Desk {
     pub(crate) store: Store,
     pub(crate) folder: PathBuf,
     reader: Arc<Reader>,
+    pub(crate) parsers: std::sync::OnceLock<crate::jobs::Parsers>,
     policy_digest: String,
     /// This process's writers queue here, which is quicker and fairer than the database's lock.
     turn: Mutex<()>,
@@ -61,6 +62,7 @@ impl Desk {
             folder: folder.to_owned(),
             policy_digest: policy.digest(),
             reader: Arc::new(Reader::new(policy)),
+            parsers: Default::default(),
             turn: Mutex::new(()),
             cache: Mutex::default(),
         })

@@ -16,6 +16,7 @@ use crate::verdict::{Inputs, Verdict};
 use crate::view::{Contents, Document, FileFailure};
 use crate::{Content, Corrections, Error, Filing, Ingested, Reader, Reading, Result, Status, Typed};
 
+#[derive(serde::Serialize, serde::Deserialize)]
 pub struct DryRun {
     /// The agreement's terms, as they were taken.
     pub agreement: Contents,

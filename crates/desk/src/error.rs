@@ -46,6 +46,9 @@ pub enum Error {
     Service(#[from] services::Error),
     #[error(transparent)]
     Store(#[from] store::Error),
+    /// What a child process met in reading a file.
+    #[error("{message}")]
+    Parser { code: &'static str, message: String },
     #[error("the work stopped unexpectedly: {0}")]
     Crashed(String),
 }
@@ -77,6 +80,7 @@ impl Error {
             Self::Retrieval(_) => "index",
             Self::Store(store::Error::NewerFormat { .. }) => "newer-format",
             Self::Store(_) => "store",
+            Self::Parser { code, .. } => code,
             Self::Crashed(_) => "crashed",
         }
     }

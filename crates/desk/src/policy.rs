@@ -21,6 +21,9 @@ pub struct Policy {
     pub llm: models::llm::LlmSettings,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub news: Option<services::NewsSettings>,
+    pub jobs: crate::jobs::JobSettings,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub webhooks: Vec<services::WebhookSettings>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]

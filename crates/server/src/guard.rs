@@ -38,6 +38,10 @@ pub(crate) async fn guard(State(app): State<App>, request: Request, next: Next) 
     response
 }
 
+pub(crate) fn is_loopback(host: &str) -> bool {
+    host == "localhost" || host.trim_matches(['[', ']']).parse().is_ok_and(|address: IpAddr| address.is_loopback())
+}
+
 fn refusal(app: &App, request: &Request) -> Option<Problem> {
     let text = |name: &str| request.headers().get(name).map(|value| value.to_str().unwrap_or_default());
     let host = text(header::HOST.as_str()).unwrap_or_default();

@@ -7,6 +7,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 pub const MEDIA_TYPE: &str = "application/problem+json";
+const REJECTION_BYTES_MAX: usize = 2000;
 /// Long enough for a busy moment to pass.
 const BUSY_SECONDS: u64 = 2;
 
@@ -40,6 +41,14 @@ impl Problem {
         Self::new(StatusCode::UNPROCESSABLE_ENTITY, "invalid", detail)
     }
 
+    pub(crate) fn busy(with: &str) -> Self {
+        Self::new(StatusCode::SERVICE_UNAVAILABLE, "busy", format!("the server has no room for more {with} just now"))
+    }
+
+    pub(crate) fn too_large(bytes_max: u64) -> Self {
+        Self::new(StatusCode::PAYLOAD_TOO_LARGE, "too-large", format!("it is over the limit of {bytes_max} bytes"))
+    }
+
     pub fn status(&self) -> StatusCode {
         StatusCode::from_u16(self.status).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR)
     }
@@ -67,6 +76,20 @@ impl From<desk::Error> for Problem {
         tracing::error!(code, %error, "a request failed");
         Self::new(status, code, "the desk could not do this just now; the server's log has the cause")
     }
+}
+
+/// axum's extractors and router refuse in plain text, which this makes a problem of.
+pub(crate) async fn from_rejection(response: Response) -> Response {
+    let is_problem = response.headers().get(header::CONTENT_TYPE).is_some_and(|media_type| media_type == MEDIA_TYPE);
+    let status = response.status();
+    if is_problem || !status.is_client_error() {
+        return response;
+    }
+    let text =
+        axum::body::to_bytes(response.into_body(), REJECTION_BYTES_MAX).await.ok().filter(|text| !text.is_empty());
+    let detail = text
+        .map_or("see /openapi.json for what this route takes".into(), |it| String::from_utf8_lossy(&it).into_owned());
+    Problem::new(status, "invalid", detail).into_response()
 }
 
 impl IntoResponse for Problem {

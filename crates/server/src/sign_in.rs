@@ -1,6 +1,6 @@
 //! What the console's sign-in and set-up pages call. Each gives cookies, to be returned with the response.
 
-use std::hash::{BuildHasher, RandomState};
+use std::hash::{BuildHasher, Hash, RandomState};
 use std::net::IpAddr;
 use std::num::NonZeroU32;
 use std::time::Duration;
@@ -37,16 +37,23 @@ impl Default for Attempts {
 
 impl Attempts {
     fn count(&self, from: IpAddr, name: &str) -> Result<(), Problem> {
-        self.by_name.retain_recent();
-        self.by_address.retain_recent();
-        let name = self.hasher.hash_one(name.trim().to_lowercase());
-        self.by_address.check_key(&from).and_then(|()| self.by_name.check_key(&name)).map_err(|until| {
-            let seconds = until.wait_time_from(self.by_name.clock().now()).as_secs() + 1;
-            let detail = format!("there have been too many attempts; try again in {seconds} seconds");
-            let problem = Problem::new(StatusCode::TOO_MANY_REQUESTS, "rate-limited", detail);
-            Problem { retry_after_seconds: Some(seconds), ..problem }
-        })
+        self.count_address(from)?;
+        count(&self.by_name, &self.hasher.hash_one(name.trim().to_lowercase()))
     }
+
+    pub fn count_address(&self, from: IpAddr) -> Result<(), Problem> {
+        count(&self.by_address, &from)
+    }
+}
+
+fn count<Key: Clone + Eq + Hash>(limiter: &DefaultKeyedRateLimiter<Key>, key: &Key) -> Result<(), Problem> {
+    limiter.retain_recent();
+    limiter.check_key(key).map_err(|until| {
+        let seconds = until.wait_time_from(limiter.clock().now()).as_secs() + 1;
+        let detail = format!("there have been too many attempts; try again in {seconds} seconds");
+        let problem = Problem::new(StatusCode::TOO_MANY_REQUESTS, "rate-limited", detail);
+        Problem { retry_after_seconds: Some(seconds), ..problem }
+    })
 }
 
 impl App {

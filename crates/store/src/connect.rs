@@ -41,9 +41,7 @@ impl Store {
         let pool = connect(engine, options).await?;
         let migrator = engine.migrator();
         if needs_migration(&pool, &migrator).await? {
-            let lock = File::create(folder.join("migration.lock")).map_err(folder_error)?;
-            let locked = tokio::task::spawn_blocking(move || lock.lock().map(|()| lock)).await;
-            let _lock = locked.map_err(std::io::Error::from).flatten().map_err(folder_error)?;
+            let _lock = lock_migrations(&folder).await.map_err(folder_error)?;
             if engine == Engine::Sqlite {
                 sqlx::raw_sql("PRAGMA journal_mode = WAL").execute(&pool).await?;
             }
@@ -87,6 +85,11 @@ impl Engine {
         migrations.sort_by_key(|migration| migration.version);
         Migrator::with_migrations(migrations)
     }
+}
+
+pub(crate) async fn lock_migrations(folder: &Path) -> std::io::Result<File> {
+    let lock = File::create(folder.join("migration.lock"))?;
+    tokio::task::spawn_blocking(move || lock.lock().map(|()| lock)).await?
 }
 
 fn create_private_folder(folder: &Path) -> std::io::Result<()> {

@@ -16,6 +16,8 @@ pub enum Error {
     Migration(#[from] sqlx::migrate::MigrateError),
     #[error("the store of original files failed: {0}")]
     Originals(#[from] object_store::Error),
+    #[error("the job queue failed: {0}")]
+    Queue(String),
     #[error("the original {0} has been altered")]
     AlteredOriginal(String),
     #[error("a record is damaged: {0}")]

@@ -6,11 +6,13 @@
 mod audit;
 mod chain;
 mod connect;
+mod deliveries;
 mod documents;
 mod error;
 mod originals;
 mod people;
 mod postings;
+mod queue;
 mod records;
 mod session;
 mod verify;
@@ -18,11 +20,13 @@ mod writer;
 
 pub use audit::{AuditEntry, AuditFilter, Head};
 pub use connect::Store;
+pub use deliveries::{ReplyRow, WebhookRow};
 pub use documents::{DocumentFilter, DocumentRow};
 pub use error::{Error, Result};
 pub use originals::{Originals, digest};
 pub use people::{SignInRow, TokenRow, UserRow};
 pub use postings::PostingRow;
+pub use queue::Queue;
 pub use records::{Shelf, Stored};
 pub use session::Session;
 pub use verify::Verification;
