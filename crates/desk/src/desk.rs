@@ -20,6 +20,7 @@ pub struct Desk {
     /// This process's writers queue here, which is quicker and fairer than the database's lock.
     turn: Mutex<()>,
     cache: Mutex<Cache>,
+    pub(crate) opened: crate::sheets::Opened,
 }
 
 #[derive(Default)]
@@ -65,6 +66,7 @@ impl Desk {
             parsers: Default::default(),
             turn: Mutex::new(()),
             cache: Mutex::default(),
+            opened: Default::default(),
         })
     }
 

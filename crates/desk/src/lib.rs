@@ -8,6 +8,7 @@ mod audit;
 mod booking;
 mod books;
 pub mod calculators;
+mod claims;
 mod corrections;
 mod desk;
 mod dry_run;
@@ -22,6 +23,7 @@ pub mod jobs;
 mod judge;
 mod naming;
 mod outside;
+pub mod overview;
 pub mod people;
 mod policy;
 mod proposals;
@@ -32,6 +34,7 @@ mod reference;
 mod replies;
 mod review;
 mod search;
+pub mod sheets;
 mod spool;
 pub mod typed;
 mod upload;
@@ -63,3 +66,6 @@ pub use verdict::{Basis, Status};
 
 /// The version that readings and verdicts name.
 pub const PROGRAM: &str = env!("CARGO_PKG_VERSION");
+
+/// The terms that are standing data, and so have no effective date.
+pub const STANDING_TERMS: [Term; 4] = loans::Standing::TERMS;

@@ -3,7 +3,7 @@
 use loans::Rule;
 use loans::reading::Kind;
 use serde::{Deserialize, Serialize};
-use store::{DocumentFilter, DocumentRow};
+use store::DocumentFilter;
 
 use crate::view::{Document, DocumentSummary, Page};
 use crate::{Desk, DocumentId, Error, Filing, Result, Status, Upload, typed};
@@ -26,6 +26,8 @@ pub struct Selection {
     pub to: Option<String>,
     /// Looked for in the file's name, the borrower, the facility and the amount.
     pub text: Option<String>,
+    /// The name of whoever has claimed it.
+    pub claimed_by: Option<String>,
 }
 
 impl Selection {
@@ -43,6 +45,7 @@ impl Selection {
             value_date_from: date(&self.from)?,
             value_date_to: date(&self.to)?,
             text: given(&self.text),
+            claimed_by: given(&self.claimed_by),
             ..DocumentFilter::default()
         })
     }
@@ -66,6 +69,18 @@ impl<T> Page<T> {
     }
 }
 
+impl DocumentSummary {
+    /// Where a list goes on after this document.
+    pub fn cursor(&self) -> String {
+        format!("{}_{}", self.due_at.as_deref().unwrap_or_default(), self.id.0)
+    }
+
+    /// A document with no cut-off takes its place in the queue by its upload, and is never late.
+    pub fn has_cut_off(&self) -> bool {
+        self.due_at.as_ref().is_some_and(|due_at| *due_at != self.uploaded_at)
+    }
+}
+
 impl Desk {
     pub async fn document(&self, id: DocumentId) -> Result<Document> {
         Ok(Document::from(&Filing::load(&mut self.store.read().await?, id).await?))
@@ -83,8 +98,12 @@ impl Desk {
         };
         let filter = DocumentFilter { after: cursor.map(after).transpose()?, ..selection.filter()? };
         let rows = self.store.read().await?.documents(filter, limit.saturating_add(1)).await?;
-        let Page { items, next } = Page::of(rows, limit, |row: &DocumentRow| format!("{}_{}", row.due_at, row.id));
-        Ok(Page { items: items.into_iter().map(DocumentSummary::from).collect(), next })
+        Ok(Page::of(rows.into_iter().map(DocumentSummary::from).collect(), limit, DocumentSummary::cursor))
+    }
+
+    pub async fn document_summary(&self, id: DocumentId) -> Result<DocumentSummary> {
+        let row = self.store.read().await?.document(id.0).await?;
+        row.map(DocumentSummary::from).ok_or_else(|| Error::NotFound(format!("document {id}")))
     }
 
     pub async fn count_documents(&self, selection: &Selection) -> Result<u64> {

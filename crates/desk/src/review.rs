@@ -192,7 +192,7 @@ impl Desk {
 }
 
 impl Transaction<'_> {
-    async fn queued(&mut self, id: DocumentId, seen: Option<u32>) -> Result<Filing> {
+    pub async fn queued(&mut self, id: DocumentId, seen: Option<u32>) -> Result<Filing> {
         let filing = Filing::load(&mut self.writer, id).await?;
         let verdict = &filing.verdict;
         if !verdict.queued {

@@ -41,6 +41,7 @@ pub struct DocumentFilter {
     pub value_date_to: Option<String>,
     /// Found in the file name, borrower, facility or amount, in any case.
     pub text: Option<String>,
+    pub claimed_by: Option<String>,
     /// The `due_at` and `id` of the last row of the page before.
     pub after: Option<(String, i64)>,
 }
@@ -65,6 +66,7 @@ impl DocumentFilter {
             "LOWER(file_name || ' ' || borrower || ' ' || facility || ' ' || amount) LIKE LOWER(?) ESCAPE '!'",
             self.text.as_deref().map(containing),
         )?;
+        conditions.given("id IN (SELECT document FROM claims WHERE holder = ?)", self.claimed_by)?;
         let (due_at, id) = self.after.unzip();
         if self.queued {
             conditions.always("due_at <> ''");

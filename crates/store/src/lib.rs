@@ -5,6 +5,7 @@
 
 mod audit;
 mod chain;
+mod claims;
 mod connect;
 mod deliveries;
 mod documents;
@@ -15,6 +16,7 @@ mod postings;
 mod queue;
 mod records;
 mod session;
+mod tallies;
 mod verify;
 mod writer;
 
@@ -29,5 +31,6 @@ pub use postings::PostingRow;
 pub use queue::Queue;
 pub use records::{Shelf, Stored};
 pub use session::Session;
+pub use tallies::Tally;
 pub use verify::Verification;
 pub use writer::{Change, Writer};

@@ -44,6 +44,11 @@ pub fn postgres_database() -> Option<String> {
     Some(format!("{server}/{name}"))
 }
 
+/// axe-core's `axe.min.js`, for checking pages' accessibility.
+pub fn axe_core() -> Option<PathBuf> {
+    required("COUNTERSIGN_TEST_AXE", env::var_os("COUNTERSIGN_TEST_AXE").map(PathBuf::from))
+}
+
 fn required<T>(what: &str, found: Option<T>) -> Option<T> {
     if found.is_none() {
         assert!(env::var_os("CI").is_none(), "CI must provide {what}");
