@@ -4,7 +4,7 @@ use loans::reading::{DoubtKind, Kind, NoticeField};
 use rust_decimal::Decimal;
 
 use super::draft::Draft;
-use super::facts::{Facts, Mention, Value};
+use super::facts::{Facts, Form, Mention, Value};
 use super::fields::{dates, sums};
 use super::vocabulary::Concept::*;
 
@@ -13,7 +13,9 @@ pub(super) fn cross_check(facts: &Facts, draft: &mut Draft) {
         for field in [NoticeField::Amount, NoticeField::LenderShareAmount, NoticeField::Principal] {
             let kind = draft.events[event].kind();
             let Some(sum) = draft.events[event].get(field).and_then(|choice| choice.mention(facts)) else { continue };
-            if let Some((other, message)) = contradiction(facts, sum, kind, field) {
+            if let Some((other, message)) =
+                contradiction(facts, sum, kind, field, !draft.events[event].is_sure_of(field))
+            {
                 draft.events[event].fields.entry(field).and_modify(|choice| choice.best.open = true);
                 draft.doubt(DoubtKind::Contradiction, message, Some(field), Some(facts.cite(other.bytes.clone())));
             }
@@ -43,6 +45,7 @@ fn contradiction<'a>(
     sum: &'a Mention,
     kind: Kind,
     field: NoticeField,
+    is_disputed: bool,
 ) -> Option<(&'a Mention, String)> {
     let (value, printed) = (sum.sum()?, |sum: &Mention| super::facts::tidy(&facts.text[sum.bytes.clone()]));
     let is_main = field == NoticeField::Amount;
@@ -66,6 +69,13 @@ fn contradiction<'a>(
             && !other.label.has(Row)
             && sums::as_event_sum(other, kind) >= 3.0;
         let quotes = is_main && other.label.has(Quoted) && other.topic == sum.topic && other.row <= sum.row + 8;
+        // A sentence and a labelled line that each state the event's sum must state the same one.
+        let is_prose = |sum: &Mention| facts.sentences[sum.sentence].form == Form::Prose;
+        let restates = is_main
+            && is_prose(sum) != is_prose(other)
+            && [sum, *other].iter().all(|sum| sums::as_event_sum(sum, kind) >= 4.5)
+            && is_disputed;
+        let quotes = quotes || restates;
         let slipped = other.amount().is_some_and(|amount| amount.badly_grouped)
             || differs_by_a_slip(value, *other_value)
                 && (other.topic == sum.topic

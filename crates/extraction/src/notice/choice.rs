@@ -31,12 +31,12 @@ pub(super) struct Bid<'a, T = String> {
     pub mention: Option<&'a Mention>,
     /// The notice's other figures bear it out.
     pub confirmed: bool,
-    pub by_model: bool,
+    pub by_model: Option<f32>,
 }
 
 impl<'a, T> Bid<'a, T> {
     pub fn at(bytes: Range<usize>, value: T, score: f32) -> Self {
-        Self { value, score, quote_start: bytes.start, bytes, mention: None, confirmed: false, by_model: false }
+        Self { value, score, quote_start: bytes.start, bytes, mention: None, confirmed: false, by_model: None }
     }
 
     pub fn confirmed_if(mut self, holds: bool) -> Self {
@@ -173,7 +173,8 @@ pub(super) fn choose_by<T: Clone>(
             .flag("repeated", *repeated)
             .flag("confirmed", bid.confirmed)
             .flag("inferred", bid.mention.is_some_and(|mention| mention.inferred))
-            .flag("by_model", bid.by_model)
+            .flag("by_model", bid.by_model.is_some())
+            .with("model_doubt", f64::from(1.0 - bid.by_model.unwrap_or(1.0)))
             .with("illegible", f64::from(doubt) * if *repeated || bid.confirmed { 0.3 } else { 1.0 });
         Reading { value: bid.value.clone(), features, source: facts.cite(bid.quote_start..bid.bytes.end), open: false }
     });

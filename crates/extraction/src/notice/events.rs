@@ -8,8 +8,9 @@ use rust_decimal::Decimal;
 use super::choice::{Bid, Choice, choose, choose_by};
 use super::draft::{Draft, Event};
 use super::facts::{Facts, Mention, Value};
-use super::fields::rows::{Rows, accrues};
+use super::fields::rows::Rows;
 use super::fields::{dates, deal, parties, rates, references, statements, sums, wires};
+use super::gather::accrues;
 use super::vocabulary::Concept;
 use super::{checks, kind};
 
@@ -42,6 +43,17 @@ pub(super) fn read(facts: &Facts, deal: Option<Choice>) -> Option<Draft> {
         }
         return Some(draft);
     }
+    if matches!(shared.kind(), Kind::Interest | Kind::Fee) {
+        let amount = draft.events[0].fields.remove(&Amount);
+        draft.events[0].set(Amount, amount.map(|amount| sums::with_sign(facts, amount)));
+    }
+    // Which sum is the amount depends on the kind.
+    for field in [Amount, LenderShareAmount].into_iter().filter(|_| !shared.kind.is_sure()) {
+        draft.events[0]
+            .fields
+            .entry(field)
+            .and_modify(|sum| sum.best.features = sum.best.features.clone().flag("unsure_kind", true));
+    }
     add_linked(facts, &shared, &mut draft);
     checks::cross_check(facts, &mut draft);
     Some(draft)
@@ -56,7 +68,8 @@ fn event(facts: &Facts, mut event: Event) -> Event {
     let rows = Rows::of(facts, kind);
     event.set(Amount, sums::amount(facts, kind, &rows));
     event.set(LenderShareAmount, sums::share(facts, kind, event.get(Amount), &rows));
-    let sum = event.get(Amount).or(event.get(LenderShareAmount)).and_then(|choice| choice.mention(facts));
+    let sums = [event.get(Amount), event.get(LenderShareAmount)].into_iter().flatten();
+    let sum = sums.min_by_key(|sum| !sum.is_sure()).and_then(|choice| choice.mention(facts));
     event.set(Currency, sums::currency(facts, sum));
     event.set(ValueDate, dates::value_date(facts, kind, event.get(NoticeDate), sum));
     let (loan, new_loan) = references::loans(facts, kind);
@@ -83,8 +96,8 @@ fn add_period(facts: &Facts, event: &mut Event, rows: &Rows) {
     event.set(DayCount, rates::day_count(facts));
 }
 
-fn add_rates(facts: &Facts, event: &mut Event, rows: &Rows, bears_out: impl Fn(Decimal) -> bool) {
-    let rates = rates::rates(facts, event.kind(), rows, bears_out);
+fn add_rates(facts: &Facts, event: &mut Event, rows: &Rows) {
+    let rates = rates::rates(facts, event.kind(), rows);
     event.set(RatePct, rates.all_in);
     if event.kind() != Kind::Fee {
         event.set(BaseRatePct, rates.base);
@@ -97,7 +110,7 @@ fn add_rates(facts: &Facts, event: &mut Event, rows: &Rows, bears_out: impl Fn(D
 /// A loan that starts an interest period: drawn, rolled or priced.
 fn add_pricing(facts: &Facts, event: &mut Event) {
     add_period(facts, event, &Rows::default());
-    add_rates(facts, event, &Rows::default(), |_| false);
+    add_rates(facts, event, &Rows::default());
     event.set(TenorMonths, dates::tenor(facts));
     match event.kind() {
         Kind::RateSet => event.set(Principal, event.get(Amount).cloned()),
@@ -110,13 +123,8 @@ fn add_accrual(facts: &Facts, event: &mut Event, rows: &Rows) {
     add_period(facts, event, rows);
     let (kind, amount) = (event.kind(), event.value::<Decimal>(Amount));
     let days = event.value(Days).or_else(|| u32::try_from(event.length()?).ok());
-    let earns = |rate| {
-        amount
-            .zip(days)
-            .is_some_and(|(amount, days)| facts.sums().take(32).any(|(_, sum)| accrues(sum, rate, days, amount)))
-    };
-    add_rates(facts, event, rows, earns);
-    let stated = sums::principal(facts, kind, amount, event.value(RatePct), days);
+    add_rates(facts, event, rows);
+    let stated = sums::principal(facts, kind, rows, amount, event.value(RatePct), days);
     // On a lender's copy the rows may accrue on the lender's part, which is not the facility's.
     let share = event.value::<Decimal>(LenderShareAmount).filter(|share| Some(*share) != amount);
     let of_lender = rows
@@ -124,6 +132,11 @@ fn add_accrual(facts: &Facts, event: &mut Event, rows: &Rows) {
         .zip(share)
         .is_some_and(|(total, share)| amount.is_none_or(|amount| (total - share).abs() < (total - amount).abs()));
     let balances = rows.0.iter().filter_map(|row| row.principal);
+    // Where several balances each earn a part, none is the principal.
+    let earning = facts
+        .sums()
+        .filter(|(sum, _)| sum.label.has(Concept::Earning) && !sums::is_share(sum) && !sum.label.has(Concept::Row));
+    let stated = stated.filter(|stated| stated.is_sure() || earning.map(|(_, sum)| sum).all_equal());
     let uniform = balances.clone().map(Mention::sum).all_equal() && !rows.overlap();
     let tabled = balances.filter(|_| uniform && !of_lender).filter_map(|sum| Some(Bid::on(sum, sum.sum()?, 4.8)));
     event.set(Principal, choose(facts, tabled).or(stated.filter(|_| uniform || of_lender)));
@@ -242,7 +255,7 @@ fn about<'a>(facts: &Facts<'a>, event: Concept, main: &Event) -> Facts<'a> {
             choice.at == value.bytes.start && *field != DayCount && (starts_period || *field == LenderShareAmount)
         });
         let is_named = value.topic.or(value.wide_topic) == Some(event) && !value.clause.has(Concept::Projected);
-        let is_base = value.label.any(&[Concept::Base, Concept::On]) && event != Concept::Repay;
+        let is_base = value.label.any(&[Concept::Base, Concept::On, Concept::Earning]) && event != Concept::Repay;
         let is_shared = match value.value {
             Value::Sum(_) => is_base,
             Value::DayCount(_) => true,

@@ -19,8 +19,8 @@ pub(super) struct Facts<'a> {
     pub sentences: Vec<Sentence>,
     pub pairs: Vec<Pair>,
     pub mentions: Vec<Mention>,
-    /// The encoder gave a heading or a sentence the meaning of an event.
-    pub kind_by_model: bool,
+    /// How likely the encoder found the event that it saw in a heading or a sentence.
+    pub kind_by_model: Option<f32>,
 }
 
 /// A sentence, or a cell that holds less than one.
@@ -57,7 +57,7 @@ pub(super) struct Pair {
     pub value: String,
     pub row: usize,
     pub section: Concepts,
-    pub by_model: bool,
+    pub by_model: Option<f32>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -95,7 +95,8 @@ pub(super) struct Mention {
     pub hedged: bool,
     /// Its year or its unit is not printed beside it.
     pub inferred: bool,
-    pub by_model: bool,
+    /// How likely the encoder found the meaning that it gave the label.
+    pub by_model: Option<f32>,
     /// The same sum written the other way, in words or in figures.
     pub twin: Option<usize>,
 }
@@ -115,7 +116,7 @@ impl Mention {
             wide_topic: None,
             hedged: false,
             inferred: false,
-            by_model: false,
+            by_model: None,
             twin: None,
         }
     }

@@ -5,8 +5,8 @@ use std::ops::Range;
 use loans::reading::Kind;
 
 use super::choice::{Bid, Choice, best, choose_by, points};
-use super::facts::{Facts, Form, Sentence};
-use super::fields::sums;
+use super::facts::{Facts, Form, Mention, Sentence};
+use super::fields::{dates, sums};
 use super::gather::topic;
 use super::vocabulary::Concept::{self, *};
 use super::vocabulary::{Concepts, Tag};
@@ -39,6 +39,8 @@ struct Case {
     prose: f32,
     /// The best that any one sentence does.
     operative: f32,
+    /// A sentence has someone do it.
+    acted: bool,
     figures: f32,
     /// The words that tell most.
     bytes: Range<usize>,
@@ -74,7 +76,7 @@ fn contains(main: &Case, lesser: &Case) -> bool {
         (Kind::Rollover, Kind::Drawdown | Kind::Repayment | Kind::Interest) => true,
         (Kind::Repayment, Kind::Interest | Kind::Fee | Kind::CommitmentChange) => true,
         (Kind::Drawdown, Kind::Interest | Kind::Fee) | (Kind::RateSet | Kind::Fee, Kind::Interest) => untitled,
-        (Kind::RateSet, Kind::Drawdown | Kind::Rollover) => untitled && lesser.operative < OPERATIVE,
+        (Kind::RateSet, Kind::Drawdown | Kind::Rollover) => untitled && !lesser.acted,
         _ => false,
     }
 }
@@ -84,7 +86,10 @@ fn outranks(case: &Case, leader: &Case) -> bool {
     let stated = case.operative >= OPERATIVE;
     let titled = case.title >= TITLE;
     match (case.kind, leader.kind) {
-        (Kind::Rollover | Kind::Drawdown, Kind::RateSet) => stated,
+        (Kind::Rollover | Kind::Drawdown, Kind::RateSet) => case.acted,
+        (Kind::RateSet, Kind::Rollover | Kind::Drawdown) => {
+            titled && leader.title < case.title && !leader.acted && case.figures > 0.0
+        }
         (Kind::Rollover, Kind::Drawdown | Kind::Repayment | Kind::Interest) => titled || (stated && case.figures > 0.0),
         (Kind::Repayment, Kind::Interest | Kind::Fee | Kind::CommitmentChange) => {
             (titled || stated) && case.figures >= 2.0
@@ -115,7 +120,13 @@ fn titles<'a>(facts: &'a Facts) -> Vec<(&'a Sentence, Vec<&'a Tag>, f32)> {
         let weight = match (subject, sentence.form) {
             (Some(_), _) if sentence.section.has(Envelope) => 3.0,
             (Some(pair), _) if pair.label.has(Subject) || in_head => TITLE,
-            (Some(_), _) => 2.5,
+            (Some(_), _) => {
+                if titles.iter().any(|(_, tags, _): &(_, Vec<&Tag>, _)| names_event(tags)) {
+                    2.5
+                } else {
+                    TITLE
+                }
+            }
             (None, Form::Heading) if in_head && sentence.concepts.any(&[Notice, Invoice]) => TITLE + 0.5,
             (None, Form::Heading)
                 if in_head && titles.iter().all(|(_, tags, _): &(_, Vec<&Tag>, _)| !names_event(tags)) =>
@@ -160,12 +171,16 @@ fn names(tags: &[&Tag], kind: Kind, in_title: bool) -> f32 {
             let titled = in_title && all.all(&[Commitment, Notice]) && !unrelated;
             best([(all.has(Commitment) && changes && !all.has(Fee), 1.0), (of_facility || titled, 0.8)])
         }
+        Kind::Repayment => {
+            best([(said(Repay), 1.0), (all.all(&[Pay, Principal]) && topic.is_none() && !all.has(Rate), 1.0)])
+        }
         _ => best([(said(concept(kind)), 1.0)]),
     }
 }
 
 fn case(facts: &Facts, titles: &[(&Sentence, Vec<&Tag>, f32)], kind: Kind) -> Case {
-    let mut case = Case { kind, title: 0.0, prose: 0.0, operative: 0.0, figures: figures(facts, kind), bytes: 0..0 };
+    let mut case =
+        Case { kind, title: 0.0, prose: 0.0, operative: 0.0, acted: false, figures: figures(facts, kind), bytes: 0..0 };
     for (sentence, tags, weight) in titles {
         let score = weight * names(tags, kind, true);
         if score > case.title {
@@ -181,11 +196,12 @@ fn case(facts: &Facts, titles: &[(&Sentence, Vec<&Tag>, f32)], kind: Kind) -> Ca
         let past =
             tags.iter().position(|tag| tag.has(Past)).filter(|&past| tags[past..].iter().any(|tag| tag.has(Acts)));
         let tags = &tags[past.unwrap_or(0)..];
-        let acts = has_sum || sentence.concepts.has(Acts) || kind == Kind::RateSet;
+        let acts = has_sum || sentence.concepts.has(Acts) || matches!(kind, Kind::RateSet | Kind::CommitmentChange);
         let score = names(tags, kind, false) * best([(acts && !aside, OPERATIVE), (!aside, 1.2), (true, 0.5)]);
         if score > case.operative && case.title < TITLE {
             case.bytes = sentence.bytes.clone();
         }
+        case.acted |= score >= OPERATIVE && sentence.concepts.has(Acts) && !sentence.concepts.has(RateSet);
         (case.prose, case.operative) = (case.prose + score, case.operative.max(score));
     }
     if case.bytes.is_empty() {
@@ -201,17 +217,32 @@ fn figures(facts: &Facts, kind: Kind) -> f32 {
     let dated = facts.dates().any(|(date, _)| {
         date.label.all(&[concept, Date]) || (kind == Kind::Drawdown && date.label.all(&[Draw, Effective]))
     });
-    let own = |(sum, _): (&super::facts::Mention, _)| {
-        sum.topic == Some(concept) && !sum.label.has(Past) && sums::as_event_sum(sum, kind) >= 3.5
+    let own = |(sum, _): (&Mention, _)| {
+        sum.topic.or(sum.wide_topic.filter(|_| sum.label.has(Earned))) == Some(concept)
+            && !sum.label.has(Past)
+            && sums::as_event_sum(sum, kind) >= 3.5
     };
     match kind {
         Kind::RateSet => {
             let rate = |concepts: &[Concept]| facts.rates().any(|(rate, _)| rate.label.any(concepts));
             let fixed = facts.dates().any(|(date, _)| date.label.has(Fixing));
-            points([(rate(&[AllIn, Rate]), 1.0), (rate(&[Margin]), 1.0), (fixed, 0.7)])
+            points([
+                (rate(&[AllIn, Rate, RateSet]), 1.0),
+                (rate(&[Margin]), 1.0),
+                (fixed, 0.7),
+                (facts.rates().nth(2).is_some() && facts.sums().nth(1).is_none(), 0.7),
+            ])
         }
         Kind::CommitmentChange => {
-            let stated = |side| facts.sums().any(|(sum, _)| sum.clause.has(Commitment) && sum.label.any(side));
+            let speaks_of_commitment = facts.wording().any(|sentence| {
+                sentence.concepts.has(Commitment) && sentence.concepts.any(&[Increase, Decrease, Cancel])
+            });
+            let stated = |side| {
+                facts.sums().any(|(sum, _)| {
+                    (sum.clause.has(Commitment) || sum.wide_topic.is_none() && speaks_of_commitment)
+                        && sum.label.any(side)
+                })
+            };
             points([(stated(&[Old, From]) && stated(&[New, To]), 2.5), (stated(&[Increase, Decrease, Cancel]), 2.0)])
         }
         Kind::Rollover => {
@@ -221,8 +252,14 @@ fn figures(facts: &Facts, kind: Kind) -> f32 {
             points([(facts.sums().any(own), 2.5), (stated(Old) && stated(New), 1.5), (dated, 1.0)])
         }
         Kind::Interest => {
-            points([(facts.sums().any(own), 3.0), (facts.sums().any(|(sum, _)| sum.label.all(&[Row, Interest])), 1.5)])
+            let is_earned =
+                |sum: &Mention| sum.label.any(&[Row, Earned]) && sum.label.has(Interest) && !sum.clause.has(Projected);
+            points([(facts.sums().any(own), 3.0), (facts.sums().any(|(sum, _)| is_earned(sum)), 1.5)])
         }
+        Kind::Fee => points([
+            (facts.sums().any(own), 3.5),
+            (dated || facts.sums().any(|(sum, _)| sum.label.all(&[Earned, Fee])), 1.0),
+        ]),
         _ => points([(facts.sums().any(own), 3.0), (dated, 1.0)]),
     }
 }
@@ -230,8 +267,9 @@ fn figures(facts: &Facts, kind: Kind) -> f32 {
 /// The case for the document being no notice at all.
 fn other<'a>(facts: &Facts, titles: &[(&Sentence, Vec<&Tag>, f32)], main: &Case, lift: f32) -> Bid<'a, Kind> {
     let titled = titles.iter().find(|(_, tags, weight)| *weight >= 3.0 && tags.iter().any(|tag| tag.has(Unrelated)));
-    let has_figures =
-        facts.sums().any(|(sum, _)| !sum.clause.any(&[Agreement, Deal])) || facts.rates().next().is_some();
+    let has_figures = facts.sums().any(|(sum, _)| {
+        !sum.label.any(&[Agreement, Deal, Aside]) && (sum.topic.is_some() || !sum.clause.has(Agreement))
+    }) || facts.rates().next().is_some();
     let withdraws = facts.wording().any(|sentence| sentence.concepts.has(Withdraws));
     let is_cover =
         facts.sentences.first().is_some_and(|first| first.form == Form::Heading && first.concepts.only(&[Contact]));
@@ -243,6 +281,12 @@ fn other<'a>(facts: &Facts, titles: &[(&Sentence, Vec<&Tag>, f32)], main: &Case,
         (lift < NOTICE_MIN, 5.0 - lift / 2.0),
         (titled.is_some() && main.title < TITLE, lift.min(5.0) + 1.5),
         (unrelated > 1 && !lends, lift + 1.5),
+        (
+            unrelated > 0
+                && main.title < TITLE
+                && !facts.dates().any(|(date, _)| dates::as_value_date(date, main.kind) >= 3.0),
+            lift + 1.5,
+        ),
         (main.title < 2.5 && main.operative < OPERATIVE && main.figures < 2.0, lift + 1.0),
         (!has_figures && !withdraws && (main.title < TITLE || is_cover), lift + if is_cover { 1.5 } else { 0.75 }),
     ]);
@@ -255,12 +299,29 @@ fn other<'a>(facts: &Facts, titles: &[(&Sentence, Vec<&Tag>, f32)], main: &Case,
 
 /// Whether a document that is no notice speaks of a loan event all the same, and where.
 pub(super) fn unplaced_event(facts: &Facts) -> Option<Range<usize>> {
+    let is_explained = facts.sentences.iter().any(|sentence| sentence.concepts.has(Unrelated));
     let speaks = |sentence: &&Sentence| {
         let has_sum = facts.mentions_in(&sentence.bytes).iter().any(|mention| mention.sum().is_some());
         let moves = has_sum
             && sentence.concepts.any(&[Drawing, Interest, Principal, Loan, Commitment])
             && sentence.concepts.any(&[Pay, Due, Amount]);
-        sentence.concepts.any(&[Draw, Repay, Rollover, RateSet]) || moves
+        let is_planned = sentence.concepts.has(Acts) && !facts.mentions_in(&sentence.bytes).is_empty();
+        let is_subject = facts.pair_at(sentence.bytes.end - 1).is_some_and(|pair| pair.label.has(Subject));
+        // A certificate or a term sheet names events in passing.
+        (sentence.concepts.any(&[Draw, Repay, Rollover, RateSet]) || moves)
+            && (!is_explained || is_planned || is_subject)
     };
-    facts.sentences.iter().find(speaks).map(|sentence| sentence.bytes.clone())
+    // Figures about a loan, in a document that does not say what else it is, may be a notice that was not understood.
+    let has_figures = facts.sums().next().is_some() || facts.rates().next().is_some();
+    let lends = |sentence: &&Sentence| {
+        !is_explained
+            && has_figures
+            && sentence.concepts.any(&[Loan, Principal, Borrower, Interest, Fee, Facility, Commitment, Drawing, Margin])
+    };
+    facts
+        .sentences
+        .iter()
+        .find(speaks)
+        .or_else(|| facts.sentences.iter().find(lends))
+        .map(|sentence| sentence.bytes.clone())
 }

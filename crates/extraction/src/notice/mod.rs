@@ -10,6 +10,7 @@ mod draft;
 mod events;
 mod facts;
 mod fields;
+mod fitting;
 mod gather;
 mod kind;
 mod meaning;
@@ -19,13 +20,11 @@ mod vocabulary;
 
 use documents::Parcel;
 use evidence::{Cited, Confidence};
-use loans::reading::{Doubt, DoubtKind, EventReading, Kind, NoticeField, NoticeReading};
+use loans::reading::{Doubt, DoubtKind, EventReading, Kind, NoticeReading};
 use models::Encoder;
 
-use crate::calibration::Features;
-
-/// The weights that fitting starts from.
-pub const PRIOR_WEIGHTS: &str = include_str!("prior.txt");
+pub use self::fitting::{PRIOR_WEIGHTS, Weighed, agrees, weighed};
+pub use self::meaning::{LIKELIHOOD_MIN, MEANING_PHRASES, likelihoods};
 
 /// Each notice in a file, in order; never none. A file with no notice in it gives one reading of the kind `Other`.
 ///
@@ -46,29 +45,5 @@ pub fn read(parcel: &Parcel, encoder: Option<&Encoder>) -> Vec<NoticeReading> {
     readings
 }
 
-/// A value that was weighed for a field, with the evidence about it.
-#[derive(Debug, Clone)]
-pub struct Weighed {
-    /// `None` for the notice's kind.
-    pub field: Option<NoticeField>,
-    pub value: String,
-    pub features: Features,
-    pub chosen: bool,
-}
-
-/// What was weighed for the main event of a file's first notice, for fitting the weights to labelled notices. Values
-/// that the document itself leaves open are left out, since no evidence settles them.
-pub fn weighed(parcel: &Parcel, encoder: Option<&Encoder>) -> Vec<Weighed> {
-    fn all<T: ToString>(field: Option<NoticeField>, choice: &choice::Choice<T>) -> impl Iterator<Item = Weighed> {
-        let readings = [&choice.best].into_iter().chain(&choice.rivals).enumerate().filter(|_| !choice.best.open);
-        readings.map(move |(rank, reading)| Weighed {
-            field,
-            value: reading.value.to_string(),
-            features: reading.features.clone(),
-            chosen: rank == 0,
-        })
-    }
-    let drafts = several::read(parcel, encoder);
-    let Some(main) = drafts.first().map(draft::Draft::main) else { return Vec::new() };
-    all(None, &main.kind).chain(main.fields.iter().flat_map(|(field, choice)| all(Some(*field), choice))).collect()
-}
+#[cfg(test)]
+mod tests;

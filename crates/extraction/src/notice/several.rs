@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use documents::{Document, Format, Parcel, Part};
 use loans::reading::NoticeField::{self, *};
-use loans::reading::{DoubtKind, Kind};
+use loans::reading::{DoubtKind, Kind, WireDetails};
 use models::Encoder;
 
 use super::choice::same;
@@ -138,6 +138,22 @@ fn add_cover(notices: &mut [Draft], cover: &Draft) {
             for event in &mut notice.events {
                 event.fields.entry(field).or_insert_with(|| stated.clone());
             }
+        }
+        // A note too slight to have a kind may still name another account.
+        let is_new = |wire: &&WireDetails| {
+            wire.account.as_ref().is_some_and(|account| {
+                notice.wires.iter().all(|known| known.account.as_ref().is_none_or(|known| !same(known, account)))
+            })
+        };
+        let other = cover.wires.iter().find(is_new).filter(|_| {
+            notice.main().get(Account).is_some_and(|account| !account.best.open)
+                && cover.main().get(Account).is_none()
+                && notice.main().kind() == Kind::Drawdown
+        });
+        if let Some(wire) = other {
+            let message =
+                format!("The covering mail names another account, {}.", wire.account.as_deref().unwrap_or(""));
+            notice.doubt(DoubtKind::Contradiction, message, Some(Account), Some(wire.source.clone()));
         }
         let known: Vec<_> = notice.wires.iter().map(|wire| wire.account.clone()).collect();
         notice.wires.extend(cover.wires.iter().filter(|wire| !known.contains(&wire.account)).cloned());

@@ -87,8 +87,7 @@ fn coherence(draft: &Draft, facts: &Facts) -> i32 {
         .zip(main.value(NoticeField::RatePct))
         .zip(main.value(NoticeField::Amount))
         .zip(length.and_then(|days| u32::try_from(days).ok()));
-    let earns = earns
-        .is_some_and(|(((principal, rate), amount), days)| super::fields::rows::accrues(principal, rate, days, amount));
+    let earns = earns.is_some_and(|(((principal, rate), amount), days)| gather::accrues(principal, rate, days, amount));
     let timely =
         gap(NoticeField::NoticeDate, NoticeField::ValueDate).is_some_and(|days| (0..=LEAD_DAYS_MAX).contains(&days));
     let usual = length.is_some_and(|length| [30, 91, 182].iter().any(|usual: &i32| (length - usual).abs() <= 4));

@@ -20,7 +20,7 @@ pub(super) enum Concept {
     TermSofr, DailySofr, Sofr, Libor, Sonia, Estr, Euribor, Prime, Fixed, OtherBenchmark,
     Borrower, Lender, Agent, From, To, Subject, Description, Deal, Facility, Reference, Alias, Identifier, Number,
     Name, Type, Contact, Purpose, Use, Aim, Account, Routing, Bank, Beneficiary, Debit, Credit, Remit, Our, Your,
-    Not, If, Except, Full, Partial, Default, Condition, Unable, Revises, Withdraws, Notice, Reply, Acts, Machine,
+    Not, If, Except, Full, Partial, Default, Condition, Covenant, Misses, Unable, Revises, Withdraws, Notice, Reply, Acts, Machine,
     On, For, Of, Is, And, Little, Company, Currency, Words, Neutral,
     /// The first of two dates that make a range.
     RangeStart,
@@ -31,6 +31,10 @@ pub(super) enum Concept {
     Operative,
     /// The whole, as repeated in the sentence that gives a share of it.
     Quoted,
+    /// What a balance in the notice earns at one of its rates.
+    Earned,
+    /// The balance or the rate at which that is so.
+    Earning,
     /// In a row of an accrual table.
     Row,
     /// In the headers of the mail that carried the notice.
@@ -79,10 +83,16 @@ impl Concepts {
         Self(std::array::from_fn(|word| self.0[word] & !other.0[word]))
     }
 
+    pub fn among(self, concepts: &[Concept]) -> Self {
+        let other = Self::of(concepts);
+        Self(std::array::from_fn(|word| self.0[word] & other.0[word]))
+    }
+
     /// Whether these concepts, and words that say nothing, are all there is.
     pub fn only(self, concepts: &[Concept]) -> bool {
         use Concept::*;
-        self.without(concepts).without(&[On, For, Of, Is, And, Little, Currency, Title, Neutral]) == Self::default()
+        self.without(concepts).without(&[On, For, Of, Is, And, Little, Currency, Title, Neutral, Earned, Earning])
+            == Self::default()
     }
 
     pub fn is_meaningful(self) -> bool {
@@ -126,6 +136,9 @@ impl Tag {
         !self.denied && !self.supposed
     }
 }
+
+const DEEDS: &[Concept] =
+    &[Concept::Draw, Concept::Repay, Concept::Rollover, Concept::Pay, Concept::Due, Concept::Increase];
 
 /// Phrases by the hash of their words. A phrase's beginnings are there too, with no concepts.
 static PHRASES: LazyLock<FxHashMap<u64, Concepts>> = LazyLock::new(|| {
@@ -196,6 +209,11 @@ pub(super) fn tags(text: &str, bytes: Range<usize>) -> Vec<Tag> {
                 Some(_) => {}
                 None => break,
             }
+        }
+        // "Will repay" says what is done as well as that someone acts.
+        if longest.0.has(Concept::Acts) {
+            let each = words[first..=longest.1].iter().filter_map(|word| PHRASES.get(&extend(0, &text[word.clone()])));
+            longest.0 = longest.0.with(each.copied().collect::<Concepts>().among(DEEDS));
         }
         let bytes = words[first].start..words[longest.1].end;
         tags.push(Tag { concepts: longest.0, bytes, denied: false, supposed: false });

@@ -5,14 +5,15 @@ use super::token::Tokens;
 
 const CODES: &[&str] = &[
     "USD", "EUR", "GBP", "AUD", "CAD", "CHF", "JPY", "NZD", "SGD", "HKD", "SEK", "NOK", "DKK", "PLN", "CZK", "HUF",
-    "MXN", "BRL", "ZAR", "CNY", "CNH", "INR", "KRW", "AED", "SAR", "ILS", "THB", "TWD", "IDR", "MYR",
+    "MXN", "BRL", "ZAR", "CNY", "CNH", "INR", "KRW", "AED", "SAR", "ILS", "THB", "TWD", "IDR", "MYR", "KES", "NGN",
+    "EGP", "QAR", "KWD", "OMR", "ISK", "CLP", "ARS", "VND", "PKR", "BDT", "LKR", "GHS", "KZT", "UAH", "RUB", "BGN",
 ];
 
 /// Longer spellings come before those that they start with.
 const NAMES: &[(&str, &[&str])] = &[
     ("USD", &["us $", "u . s . $", "u . s $", "united states dollars", "u . s . dollars", "us dollars", "us dollar"]),
     ("AUD", &["a $", "au $", "australian dollars", "australian dollar"]),
-    ("CAD", &["c $", "ca $", "can $", "cdn $", "canadian dollars", "canadian dollar"]),
+    ("CAD", &["c $", "ca $", "can $", "cdn $", "cdn . $", "canadian dollars", "canadian dollar"]),
     ("NZD", &["nz $", "new zealand dollars"]),
     ("SGD", &["s $", "singapore dollars"]),
     ("HKD", &["hk $", "hong kong dollars"]),
@@ -23,7 +24,12 @@ const NAMES: &[(&str, &[&str])] = &[
     ("SEK", &["swedish kronor", "swedish krona"]),
     ("NOK", &["norwegian kroner", "norwegian krone"]),
     ("DKK", &["danish kroner", "danish krone"]),
-    ("MXN", &["mexican pesos"]),
+    ("MXN", &["mx $", "mexican pesos"]),
+    ("BRL", &["r $", "brazilian reais"]),
+    ("TWD", &["nt $"]),
+    ("CNY", &["rmb", "renminbi", "yuan"]),
+    ("MYR", &["rm", "ringgit"]),
+    ("ZAR", &["south african rand"]),
     ("INR", &["₹", "rs .", "rs", "indian rupees", "rupees"]),
 ];
 
@@ -50,6 +56,6 @@ pub(super) fn currency(tokens: &Tokens, at: usize) -> Parsed<Currency> {
     let (code, next) = NAMES.iter().find_map(|(code, names)| Some((*code, tokens.any(at, names)?)))?;
     // "a $5,000,000 loan" is not Australian.
     let article = tokens.get(next - 1) == "$" && word != "us" && word != "u" && !tokens.joined(next - 1);
-    let spelt_out = tokens.is_letters(next - 1) && !matches!(word, "euro" | "stg" | "rs");
+    let spelt_out = tokens.is_letters(next - 1) && !matches!(word, "euro" | "stg" | "rs" | "rmb" | "rm");
     (!article).then_some((Currency { code, assumed: false, spelt_out }, next))
 }

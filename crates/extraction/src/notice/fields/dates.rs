@@ -5,7 +5,7 @@ use loans::reading::Kind;
 
 use super::rows::Rows;
 use crate::notice::choice::{Bid, Choice, best, choose, points};
-use crate::notice::facts::{Facts, Mention, Value};
+use crate::notice::facts::{Facts, Form, Mention, Value};
 use crate::notice::kind::concept;
 use crate::notice::vocabulary::Concept::*;
 use crate::notice::vocabulary::Concepts;
@@ -51,14 +51,26 @@ pub fn as_notice_date(facts: &Facts, date: &Mention) -> f32 {
         )]);
     }
     let opens = sentence.tags.first().is_none_or(|tag| tag.bytes.start >= date.label_bytes.start.min(date.bytes.start));
+    let opens = opens || facts.pair_at(date.bytes.start).is_some();
     best([
         (label.has(Issued) || label.all(&[Notice, Date]), 5.0),
         (is_plain(date) && opens, 4.7),
         (label.has(Dateline), 4.2),
         (label.has(Printed), 3.1),
-        (label.all(&[Notice, Dated]) && opens, 3.5),
+        (label.all(&[Notice, Dated]) && (opens || date.row < 4), 3.5),
+        (
+            label.has(Date)
+                && label.only(&[Date, Unknown])
+                && date.row < 8
+                && date.by_model.is_none()
+                && sentence.form != Form::Prose,
+            2.4,
+        ),
     ]) - points([
-        (cites_earlier || label.any(&[Old, Row, Past]) || is_agreements(date), 4.0),
+        (
+            cites_earlier || label.any(&[Old, Past]) || (label.has(Row) && !label.has(Issued)) || is_agreements(date),
+            4.0,
+        ),
         (label.has(Effective), 2.0),
     ])
 }
@@ -84,6 +96,8 @@ pub fn as_value_date(date: &Mention, kind: Kind) -> f32 {
     let foreign = starts_loan && label.any(&[Interest, Fee, Repay]) && !own;
     let named = best([
         (label.has(Effective), 5.0),
+        (kind == Kind::RateSet && label.all(&[RateSet, Date]), 4.0),
+        (label.has(Dated) && clause.has(Operative) && clause.any(&[Increase, Decrease, Cancel, Draw, Repay]), 3.4),
         (label.has(Date) && (own && !label.any(&[Start, End]) || changes), 5.0),
         (label.has(Due) && pays && !in_range, 4.8),
         (label.any(&[Pay, Debit, Credit, Remit]) && label.any(&[Date, On, For]) && !in_range, 4.0),
@@ -91,7 +105,7 @@ pub fn as_value_date(date: &Mention, kind: Kind) -> f32 {
             clause.has(Operative) && label.any(&[On, For]) && !in_range,
             if own || date.wide_topic == Some(concept(kind)) { 3.8 } else { 3.2 },
         ),
-        (label.has(On) && !in_range, 2.8),
+        (label.has(On) && !in_range, if label.any(&[Share, Your]) { 3.4 } else { 2.8 }),
         (
             clause.has(Operative) && !in_range && !label.any(&[Start, End, From, To, Period, Dated]),
             if label.has(Pay) { 3.2 } else { 2.4 },
@@ -126,7 +140,7 @@ pub fn as_value_date(date: &Mention, kind: Kind) -> f32 {
             (foreign || (starts_loan && clause.has(Projected)), 3.0),
             (starts_loan && label.any(&[End, RangeEnd]), 4.0),
             (pays && label.any(&[Start, RangeStart]), 3.0),
-            (pays && label.has(Row) && !label.any(&[Due, Pay]), 2.5),
+            (pays && label.has(Row) && !label.any(&[Due, Pay, Effective]), 2.5),
             (
                 pays && label.any(&[Rate, Loan, Draw, Drawing])
                     && label.has(Effective)
@@ -331,10 +345,7 @@ pub fn loan_date(facts: &Facts, kind: Kind) -> Option<Choice> {
         let sentence = facts.sentences[date.sentence].concepts;
         let of_loan =
             date.clause.any(&[Loan, Drawing, Draw]) || date.label.has(Effective) || sentence.any(&[Loan, Drawing]);
-        let made = date.label.has(Past)
-            && of_loan
-            && !date.label.any(&[Pay, Notice, Repay, Balance])
-            && !date.clause.has(Notice);
+        let made = date.label.has(Past) && of_loan && !date.label.any(&[Pay, Notice, Repay]);
         let old_start = kind == Kind::Rollover
             && date.label.any(&[Start, RangeStart])
             && (date.label.has(Old) || date.section.has(Old));

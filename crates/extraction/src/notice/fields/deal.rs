@@ -18,10 +18,10 @@ pub fn deal_name(facts: &Facts) -> Option<Choice> {
     for pair in &facts.pairs {
         let named = pair.label.has(Deal) && pair.label.only(&[Deal, Name, Facility, Description, Reference])
             || facts.text[pair.label_bytes.clone()].eq_ignore_ascii_case("credit")
-                && pair.row < 12
-                && !pair.value.contains(char::is_numeric);
+                && !pair.value.split(' ').any(|word| word.matches(char::is_numeric).count() > 4);
         let score = best([
             (named, 5.2),
+            (pair.label.only(&[Description]) && pair.value.starts_with("Project "), 3.4),
             (
                 pair.label.has(Subject) && pair.label.only(&[Subject]),
                 if pair.section.has(Envelope) { 2.8 } else { 3.4 },
@@ -103,7 +103,9 @@ fn proper_names(facts: &Facts, sentence: &Range<usize>) -> Vec<Range<usize>> {
 
 /// Scores a stretch as a deal's name. Servicing systems name a deal by its borrower, its size and its date.
 fn offer<'a>(facts: &Facts, bytes: Range<usize>, cue: f32) -> Option<Bid<'a>> {
+    let whole = bytes.len();
     let bytes = if cue > 5.0 { bytes } else { without_event_words(facts, bytes) };
+    let is_remnant = bytes.len() < whole;
     let size_end =
         size_end(&facts.text, &bytes).filter(|_| facts.text[bytes.clone()].starts_with(char::is_alphanumeric));
     let bytes = bytes.start..size_end.and_then(|size| date_end(&facts.text, size..bytes.end)).unwrap_or(bytes.end);
@@ -122,6 +124,13 @@ fn offer<'a>(facts: &Facts, bytes: Range<usize>, cue: f32) -> Option<Bid<'a>> {
             return None;
         }
         () if cue > 5.0 => cue,
+        () if facts
+            .mentions_in(&bytes)
+            .first()
+            .is_some_and(|date| date.date().is_some() && date.bytes.start <= bytes.start) =>
+        {
+            return None;
+        }
         () if !words.has(Unknown) || is_wording(&name) || in_full && cue < 3.0 => return None,
         () if !name.starts_with(char::is_alphabetic) && cue < 3.0 => return None,
         () if size_end.is_none() && name.starts_with(char::is_lowercase) && facts.text.contains(char::is_uppercase) => {
@@ -133,7 +142,10 @@ fn offer<'a>(facts: &Facts, bytes: Range<usize>, cue: f32) -> Option<Bid<'a>> {
             cue + if has_year { 1.2 } else { 0.6 }
         }
         () if !leads_with_name && !name.contains(char::is_numeric) => return None,
-        () if cue > 3.0 && !words.any(EVENT_WORDS) && !is_title => cue,
+        () if (is_remnant || cue < 3.0) && !name.contains([' ', '_']) => return None,
+        () if cue > 3.0 && !words.any(EVENT_WORDS) && !is_title => {
+            cue - if is_remnant || words.has(Company) { 1.0 } else { 0.0 }
+        }
         () if cue > 2.5 && leads_with_name && !words.any(EVENT_WORDS) => cue - 1.3,
         () => return None,
     };

@@ -58,7 +58,10 @@ pub fn borrower(facts: &Facts, deal: Option<&str>, to_lender: bool) -> Option<Ch
             .as_ref()
             .zip(first)
             .is_some_and(|(deal, first)| *deal == first || (first.len() > 4 && deal.starts_with(&first)));
-        bid.score -= points([(bid.score < 4.5 && is_financier(&bid.value) && !named_as_deal, 3.0)]);
+        bid.score -= points([(
+            bid.score < 4.5 && is_financier(&bid.value) && !named_as_deal,
+            if to_lender || !bid.value.contains("Fund") { 3.0 } else { 0.5 },
+        )]);
         *bid = bid.clone().confirmed_if(named_as_deal);
     }
     bids.retain(|bid| bid.score >= 1.0);
@@ -88,6 +91,7 @@ fn labelled<'a>(pair: &Pair, to_lender: bool, to_agent: bool) -> Option<Bid<'a>>
     let plain = if is_company { 3.4 } else { 2.0 };
     let score = best([
         (label.has(Borrower) && label.only(&[Borrower, Name, From, To]), 5.2),
+        (label.has(Borrower) && label.only(&[Borrower, Name, Unknown]) && is_company, 4.0),
         (label.only(&[To, From]) && concepts(&pair.value[name.len()..]).has(Borrower), 5.0),
         (
             label.has(From) && label.only(&[From]) && !to_lender && !pair.section.has(Envelope),
@@ -174,15 +178,20 @@ fn name_ending(text: &str, bytes: Range<usize>) -> Option<Range<usize>> {
         if word.is_empty() {
             continue;
         }
-        let joins =
-            matches!(word, "&" | "of" | "de" | "and") && start.is_some() && (word != "and" || word_is(next, Company));
+        let joins = matches!(word, "&" | "of" | "de" | "del" | "da" | "do" | "la" | "van" | "der" | "und" | "and")
+            && start.is_some()
+            && (word != "and" || word_is(next, Company));
         let capitalised = word
             .trim_start_matches(['(', '"', '“'])
             .starts_with(|first: char| first.is_uppercase() || first.is_numeric())
             || !has_capitals;
-        let parted = word.ends_with([':', ';']) || (word.ends_with(',') && !word_is(next, Company));
+        let parted = word.ends_with([':', ';'])
+            || matches!(word, "-" | "–" | "—" | "/")
+            || (word.ends_with(',') && !word_is(next, Company));
         let is_grammar = (word.len() > 1 && word_is(word, Little))
-            || ["borrower", "dear", "re", "m/s", "m/s.", "messrs"].iter().any(|role| word.eq_ignore_ascii_case(role))
+            || ["borrower", "undersigned", "dear", "re", "m/s", "m/s.", "messrs"]
+                .iter()
+                .any(|role| word.eq_ignore_ascii_case(role))
                 && !word_is(next, Company);
         let is_grammar = is_grammar && !(start.is_none() && word == "AS");
         let is_role = is_grammar
@@ -213,8 +222,10 @@ fn in_wording<'a>(facts: &Facts, sentence: &Sentence, name: Range<usize>, to_len
     let before =
         sentence.tags.iter().rfind(|tag| tag.bytes.end <= name.start).map(|tag| tag.concepts).unwrap_or_default();
     let pair = facts.pair_at(name.start).map(|pair| pair.label).unwrap_or_default();
-    let is_others = role.is_some_and(|role| !role.has(Borrower))
-        || pair.any(&[Lender, Agent, Bank, Contact])
+    let is_others = before.any(&[Beneficiary, Bank])
+        || role.is_some_and(|role| !role.has(Borrower))
+        || pair.any(&[Agent, Bank, Contact])
+        || (pair.has(Lender) && sentence.form != Form::Prose)
         || (to_lender && pair.any(&[To, Beneficiary, Credit]));
     let acts = sentence.form == Form::Prose
         && sentence.concepts.any(&[Draw, Repay, Rollover, Interest, Fee, RateSet, Drawing, Commitment]);

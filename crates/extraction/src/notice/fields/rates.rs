@@ -30,7 +30,7 @@ pub struct Rates {
 }
 
 /// Points for or against a rate being this event's, and not an old period's or another event's.
-fn relevance(rate: &Mention, kind: Kind) -> f32 {
+fn relevance(facts: &Facts, rate: &Mention, kind: Kind) -> f32 {
     let label = rate.label;
     let topic = rate.topic.or(rate.wide_topic.filter(|_| !rate.section.any(&[Rollover, RateSet])));
     let sets = matches!(kind, Kind::Drawdown | Kind::Rollover | Kind::RateSet);
@@ -43,11 +43,18 @@ fn relevance(rate: &Mention, kind: Kind) -> f32 {
         _ => false,
     };
     let (old, new) = (label.has(Old) || rate.section.has(Old), label.any(&[New, Next]) || rate.section.has(New));
+    // "Current rates" are the new ones unless something newer is given too.
+    let old = old
+        && (label.has(Old)
+            || kind == Kind::Rollover
+            || facts.rates().take(32).any(|(other, _)| other.label.has(New) || other.section.has(New)));
     points([
         (label.any(&[OtherRate, Tax, Aside, Default]) || rate.hedged, -5.0),
         (label.any(&[Share, Your]) && !label.any(&[Rate, AllIn, Margin, BaseRate, Interest]), -5.0),
         (kind == Kind::Rollover && rate.topic == Some(Interest) && rate.clause.any(&[Pik, Due, Pay]) && !new, -3.0),
         (label.has(Pik) && !label.has(AllIn), -2.5),
+        // "35% of the margin".
+        (facts.text[rate.bytes.end..].starts_with(" of "), -2.0),
         (foreign, -3.0),
         (sets && (old && !label.has(New) || label.has(From)), -2.0),
         (sets && (new || label.has(To)), 0.7),
@@ -57,11 +64,10 @@ fn relevance(rate: &Mention, kind: Kind) -> f32 {
 
 fn part(facts: &Facts, kind: Kind, named: impl Fn(&Mention) -> f32) -> Option<Choice> {
     let stated = facts.rates().filter(|(rate, _)| named(rate) > 0.0);
-    choose(facts, stated.map(|(rate, value)| Bid::on(rate, value, named(rate) + relevance(rate, kind))))
+    choose(facts, stated.map(|(rate, value)| Bid::on(rate, value, named(rate) + relevance(facts, rate, kind))))
 }
 
-/// `bears_out` tells whether the notice's own arithmetic works at a rate.
-pub fn rates(facts: &Facts, kind: Kind, rows: &Rows, bears_out: impl Fn(Decimal) -> bool) -> Rates {
+pub fn rates(facts: &Facts, kind: Kind, rows: &Rows) -> Rates {
     let uniform = rows
         .0
         .iter()
@@ -77,6 +83,15 @@ pub fn rates(facts: &Facts, kind: Kind, rows: &Rows, bears_out: impl Fn(Decimal)
     let margin = part(facts, kind, |rate| best([(usable(rate) && is_margin(rate), 4.8)]));
     let base = part(facts, kind, |rate| best([(usable(rate) && is_base(rate), 4.6)]));
     let number = |choice: &Option<Choice>| choice.as_ref().and_then(Choice::parsed::<Decimal>);
+    // American agreements call the margin the Applicable Rate; it is whichever rate makes up another with the benchmark.
+    let margin = margin.or_else(|| {
+        let rest = number(&base)? + number(&adjustment).unwrap_or_default();
+        let completes =
+            |part: Decimal| !part.is_zero() && facts.rates().take(16).any(|(_, whole)| whole == rest + part);
+        let parts =
+            facts.rates().take(16).filter(|(rate, part)| !is_base(rate) && !is_adjustment(rate) && completes(*part));
+        choose(facts, parts.map(|(rate, part)| Bid::on(rate, part, 4.0)))
+    });
     let built = number(&base).zip(number(&margin)).map(|(base, margin)| base + margin);
     let adds_up = |rate: Decimal| {
         built.is_some_and(|built| {
@@ -88,20 +103,31 @@ pub fn rates(facts: &Facts, kind: Kind, rows: &Rows, bears_out: impl Fn(Decimal)
     let bids = facts.rates().filter(|(rate, _)| usable(rate)).map(|(rate, value)| {
         let label = rate.label;
         let is_part = is_margin(rate) || is_base(rate) || is_adjustment(rate);
+        let is_chosen_margin = margin.as_ref().is_some_and(|margin| margin.at == rate.bytes.start);
         let is_row_rate = rows.0.iter().any(|row| row.rate.is_some_and(|own| own.bytes == rate.bytes));
-        let confirmed = adds_up(value) || bears_out(value);
+        let confirmed = adds_up(value) || label.has(Earning);
         let named = best([
             (label.has(AllIn) || (label.has(Total) && !is_part), 5.0),
-            (is_row_rate || (label.any(&[Rate, Fixed]) && !is_part), 4.4),
+            (is_row_rate || (label.any(&[Rate, Fixed, RateSet]) && !is_part), 4.4),
             (label.any(&[Interest, Fee]) && !is_part, 4.0),
             (confirmed, 3.5),
-            (!is_part && rate.clause.any(&[Interest, Fee, Rate, Period, Base]), 3.2),
+            (
+                !is_part
+                    && (rate.clause.any(&[Interest, Fee, Rate, Period, Base])
+                        || rate.label.only(&[]) && rate.wide_topic.is_some()),
+                3.2,
+            ),
             (!is_part && !label.has(Unknown), 2.2),
             (is_base(rate) && margin.is_none() && label.has(Rate), 2.2),
         ]);
         let lacks_margin =
             !label.has(AllIn) && !confirmed && !is_row_rate && margin.is_some() && base.is_none() && kind != Kind::Fee;
-        Bid::on(rate, value, named + relevance(rate, kind) - points([(lacks_margin, 0.8)])).confirmed_if(confirmed)
+        Bid::on(
+            rate,
+            value,
+            named + relevance(facts, rate, kind) - points([(lacks_margin, 0.8), (is_chosen_margin, 4.0)]),
+        )
+        .confirmed_if(confirmed)
     });
     Rates { all_in: choose(facts, bids), base, margin, adjustment }
 }

@@ -3,10 +3,11 @@
 use itertools::Itertools;
 use jiff::civil::Date;
 use loans::reading::{AccrualRow, Kind};
-use rust_decimal::{Decimal, dec};
+use rust_decimal::Decimal;
 
 use super::sums::is_share;
 use crate::notice::facts::{Facts, Mention};
+use crate::notice::gather::accrues;
 use crate::notice::kind::concept;
 use crate::notice::vocabulary::Concept::*;
 
@@ -78,18 +79,6 @@ impl<'a> Rows<'a> {
         };
         self.0.iter().map(read).collect()
     }
-}
-
-/// Whether a sum is what a principal earns at a rate, on a usual year, give or take the last day.
-pub fn accrues(principal: Decimal, rate_pct: Decimal, days: u32, amount: Decimal) -> bool {
-    let Some(yearly) = principal.checked_mul(rate_pct / Decimal::ONE_HUNDRED).filter(|_| !amount.is_zero()) else {
-        return false;
-    };
-    let slack = dec!(0.05) + amount * dec!(0.00001);
-    let mut tries = (days.saturating_sub(1)..=days + 1).cartesian_product([360, 365, 366]);
-    tries.any(|(days, year)| {
-        (yearly / Decimal::from(year)).checked_mul(days.into()).is_some_and(|earned| (earned - amount).abs() <= slack)
-    })
 }
 
 fn row(cells: &[Mention]) -> Option<Row<'_>> {

@@ -14,8 +14,13 @@ fn quoted<'a>(sentence: &Sentence, value: &str, score: f32) -> Bid<'a> {
 
 pub fn purpose(facts: &Facts) -> Option<Choice> {
     let text = |bytes: &Range<usize>| tidy(&facts.text[bytes.clone()]).trim_end_matches('.').to_owned();
-    let labelled =
-        facts.pairs.iter().filter(|pair| pair.label.has(Purpose) && pair.value.contains(char::is_alphabetic));
+    let labelled = facts.pairs.iter().filter(|pair| {
+        (pair.label.has(Purpose)
+            || pair.label.has(Use)
+                && pair.label.any(&[On, For, Of])
+                && !pair.label.any(&[Account, Rate, Date, Amount, Facility]))
+            && pair.value.contains(char::is_alphabetic)
+    });
     let mut bids: Vec<_> = labelled.map(|pair| Bid::of_pair(pair, text(&pair.bytes), 5.0)).collect();
     if bids.is_empty() {
         let stated = facts.wording().filter_map(|sentence| stated_purpose(facts, sentence));
@@ -46,7 +51,8 @@ fn stated_purpose(facts: &Facts, sentence: &Sentence) -> Option<(Range<usize>, f
     };
     let bytes = trimmed(&facts.text, start..sentence.bytes.end);
     let said = concepts(&facts.text[bytes.clone()]);
-    let is_wire = said.any(&[Account, Routing, Share]);
+    let is_wire = tags[opener..].iter().take(6).any(|tag| tag.any(&[Account, Routing]))
+        || facts.text[bytes.clone()].to_lowercase().contains("your ");
     let score = if tags[opener].has(Aim) { 3.6 } else { 4.2 };
     (of_money && !is_wire && sentence.form == Form::Prose && said != Concepts::default()).then_some((bytes, score))
 }
@@ -70,7 +76,12 @@ pub fn full_repayment(facts: &Facts) -> Option<Choice> {
         let pair = facts.pair_at(tag.bytes.start).map(|pair| pair.label).unwrap_or_default();
         let of_repayment =
             pair.any(&[Repay, Type]) || sentence.tags.iter().any(|tag| tag.any(&[Repay, Balance, Loan, Principal]));
-        let of_interest = sentence.concepts.any(&[Interest, Fee]) && !sentence.concepts.any(&[Repay, Principal, Loan]);
+        let subject = sentence
+            .tags
+            .iter()
+            .rfind(|other| other.bytes.start <= tag.bytes.start && other.any(&[Interest, Fee, Repay, Principal, Loan]));
+        let of_interest = subject.is_some_and(|subject| !subject.any(&[Repay, Principal, Loan]))
+            || (sentence.concepts.any(&[Interest, Fee]) && !sentence.concepts.any(&[Repay, Principal, Loan]));
         let full = answer(facts, sentence).map_or(tag.has(Full) && !tag.denied, |yes| yes == tag.has(Full));
         (of_repayment && !of_interest).then(|| quoted(sentence, &full.to_string(), if tag.denied { 5.0 } else { 4.5 }))
     });
@@ -82,7 +93,8 @@ pub fn unmet_condition(facts: &Facts) -> Option<Choice> {
     let bids = facts.sentences.iter().filter_map(|sentence| {
         let tags = &sentence.tags;
         let is_default = |tag: &&Tag| tag.has(Default) && !tag.supposed;
-        let (default, condition) = (tags.iter().find(is_default), tags.iter().any(|tag| tag.has(Condition)));
+        let (default, condition) =
+            (tags.iter().find(is_default), tags.iter().any(|tag| tag.any(&[Condition, Covenant])));
         let label = facts.pair_at(sentence.bytes.end - 1).map(|pair| pair.label).unwrap_or_default();
         if (default.is_none() && !condition) || label.any(&[Contact, To, From, Name]) {
             return None;
@@ -144,7 +156,9 @@ fn admits(facts: &Facts, sentence: &Sentence, names_default: bool) -> f32 {
     let excepts = tags.iter().any(|tag| tag.has(Except))
         && !usual_exception
         && (names_default || sentence.concepts.has(Condition));
-    let unable = tags.iter().any(|tag| tag.has(Unable) && !tag.supposed);
+    let misses_covenant =
+        tags.iter().any(|tag| tag.has(Covenant)) && tags.iter().any(|tag| tag.has(Misses) && tag.is_asserted());
+    let unable = misses_covenant || tags.iter().any(|tag| tag.has(Unable) && !tag.supposed);
     best([(asserted && !is_cured && !is_rule, 4.8), (unable && !is_rule, 4.4), (excepts && !is_rule, 3.8)])
 }
 

@@ -1,12 +1,15 @@
 //! The event's amount, the lender's share of it, the principal that accrues, and the currency.
 
+use std::collections::BTreeSet;
+
 use itertools::Itertools;
 use loans::reading::Kind;
 use rust_decimal::{Decimal, dec};
 
-use super::rows::{Rows, accrues};
+use super::rows::Rows;
 use crate::notice::choice::{Bid, Choice, best, choose, points};
 use crate::notice::facts::{Facts, Mention};
+use crate::notice::gather::accrues;
 use crate::notice::kind::concept;
 use crate::notice::vocabulary::Concept::*;
 use crate::values::Scan;
@@ -27,7 +30,8 @@ pub fn as_event_sum(sum: &Mention, kind: Kind) -> f32 {
     let accrual = matches!(kind, Kind::Interest | Kind::Fee);
     let of_loan = matches!(kind, Kind::RateSet | Kind::Rollover);
     let fits = |topic| topic == concept(kind) || (of_loan && matches!(topic, Draw | Rollover));
-    let generic = label.any(&[Amount, Total, Global, Share, Due, Pay, Credit, Debit, Remit])
+    let generic = (accrual && label.has(Earned))
+        || label.any(&[Amount, Total, Global, Share, Due, Pay, Credit, Debit, Remit])
         || (!accrual && label.any(&[Principal, Loan]))
         || (of_loan && (label.any(&[Balance, New, Part]) || clause.has(Loan)));
     let named = match (sum.topic, sum.wide_topic) {
@@ -46,7 +50,7 @@ pub fn as_event_sum(sum: &Mention, kind: Kind) -> f32 {
         }
         (None, _) => best([(generic, 3.8), (true, 2.2)]),
     };
-    let is_base = label.any(&[Base, On])
+    let is_base = label.any(&[Base, On, Earning])
         || (label.any(&[Principal, Balance, Loan, Commitment]) && !label.any(&[Interest, Fee, Due, Total]));
     let stands = label.any(&[Balance, Commitment]) && !(label.any(&[Repay, Draw, Full]) && !label.any(&[Old, New]));
     let aside = label.any(&[Aside, Available, Agreement]) || (label.has(Tax) && !label.any(&[Total, Net, Old]));
@@ -55,6 +59,9 @@ pub fn as_event_sum(sum: &Mention, kind: Kind) -> f32 {
             (aside && !label.any(&[Fee, Draw]) || label.has(Aside), -3.5),
             (sum.hedged || sum.sum().is_some_and(|sum| sum.is_zero()), -3.0),
             (label.has(Net), -1.5),
+            (label.has(Next) && !of_loan, -3.0),
+            (!accrual && label.has(Earned), -2.5),
+            (accrual && label.has(Earned) && !label.has(Row), 0.7),
             (label.has(Past) || (sum.clause.has(Past) && kind == Kind::Repayment && !label.has(Repay)), -1.0),
             (
                 accrual && label.any(&[Increase, Decrease])
@@ -108,24 +115,28 @@ fn value(bid: &Bid) -> Decimal {
 }
 
 pub fn amount(facts: &Facts, kind: Kind, rows: &Rows) -> Option<Choice> {
-    let mut bids = bids(facts, |sum, _| if is_share(sum) { 0.0 } else { as_event_sum(sum, kind) });
+    // A bill for nothing is still a bill, when it has no other sum.
+    let all_zero = facts.sums().all(|(_, sum)| sum.is_zero());
+    let mut bids =
+        bids(facts, |sum, _| if is_share(sum) { 0.0 } else { as_event_sum(sum, kind) + points([(all_zero, 3.0)]) });
     let shares: Vec<_> =
         facts.sums().filter(|(sum, _)| is_share(sum)).map(|(_, value)| value).take(COMPARED_MAX).collect();
     let largest = bids.iter().filter(|bid| bid.score >= 2.0).map(value).max();
     let steps = balance_steps(facts, false);
-    let total = rows.total();
-    for bid in &mut bids {
+    let (total, row_amounts) = (rows.total(), rows.amounts().collect::<BTreeSet<_>>());
+    for (rank, bid) in bids.iter_mut().enumerate() {
         let (sum, named) = (value(bid), bid.mention.is_some_and(|sum| sum.label.any(&[Global, Quoted])));
         // The sum that a lender is told to expect or to send is its share, though no label says so.
         let is_share = shares.contains(&sum) && !named && (largest > Some(sum) || bid.score < 4.5);
-        let is_row = rows.amounts().count() > 1
-            && rows.amounts().any(|row| row == sum)
-            && bid.mention.is_some_and(|sum| sum.label.has(Row));
+        let is_row =
+            rows.0.len() > 1 && row_amounts.contains(&sum) && bid.mention.is_some_and(|sum| sum.label.has(Row));
         let is_lenders_row =
             total.is_some_and(|total| shares.contains(&total)) && bid.mention.is_some_and(|sum| sum.label.has(Row));
+        let is_yours = !named && largest > Some(sum) && bid.mention.is_some_and(|sum| sum.label.all(&[Your, Unknown]));
         bid.score -= points([
+            (is_yours, 1.5),
             (is_share || is_row || is_lenders_row, 4.0),
-            (bid.score >= 2.0 && is_bundle(facts, sum, kind), 2.5),
+            (rank < COMPARED_MAX && bid.score >= 2.0 && is_bundle(facts, sum, kind), 2.5),
         ]);
     }
     let confirms = |sum: Decimal| match kind {
@@ -134,34 +145,31 @@ pub fn amount(facts: &Facts, kind: Kind, rows: &Rows) -> Option<Choice> {
         _ => steps.contains(&sum),
     };
     let bids = bids.into_iter().map(|bid| (confirms(value(&bid)), bid)).map(|(holds, bid)| bid.confirmed_if(holds));
-    let bids = with_total_first(bids.collect(), kind);
-    let choice = choose(facts, bids.clone());
-    if !matches!(kind, Kind::Interest | Kind::Fee) || choice.as_ref().is_none_or(Choice::is_sure) {
-        return choice;
+    choose(facts, with_total_first(bids.collect(), kind, shares.first().copied()))
+}
+
+/// Keeps the sign of a charge printed as `-4,500.00`. One in brackets may be a credit or only a deduction, so it is
+/// asked about.
+pub fn with_sign(facts: &Facts, mut amount: Choice) -> Choice {
+    let Some(sum) = amount.mention(facts) else { return amount };
+    let digits = facts.text[sum.bytes.clone()].find(char::is_numeric).unwrap_or(0);
+    let (lead, inside) = (&facts.text[..sum.bytes.start], &facts.text[sum.bytes.start..sum.bytes.start + digits]);
+    let has_minus = lead.strip_suffix(['-', '−']).is_some_and(|before| before.ends_with([' ', '\t', '$', '£', '€']));
+    if has_minus {
+        amount.best.value.insert(0, '-');
     }
-    let earned: Vec<_> = bids.iter().take(8).map(value).filter(|&sum| is_earned(facts, sum)).collect();
-    let proven = bids.into_iter().filter(|bid| earned.contains(&value(bid)) && bid.score >= 1.0);
-    choose(facts, proven.map(|bid| bid.confirmed_if(true))).or(choice)
+    amount.best.open |= inside.contains('(') || (digits == 0 && lead.ends_with('(') && sum.twin.is_none());
+    amount
 }
 
-/// Whether one of the notice's balances earns this sum at one of its rates, over one of its periods.
-fn is_earned(facts: &Facts, sum: Decimal) -> bool {
-    let ranges = facts.dates().tuple_windows().filter(|((start, _), _)| start.label.has(RangeStart));
-    let lengths = ranges.filter_map(|((_, start), (_, end))| u32::try_from((end - start).get_days()).ok());
-    let days = facts.mentions.iter().filter_map(Mention::days).chain(lengths).take(3);
-    let balances = facts.sums().filter(|(_, balance)| *balance > sum).take(6);
-    itertools::iproduct!(days, balances, facts.rates().take(6))
-        .any(|(days, (_, balance), (_, rate))| accrues(balance, rate, days, sum))
-}
-
-/// Where one candidate is the sum of the others, those are its parts and no rivals.
-fn with_total_first(bids: Vec<Bid>, kind: Kind) -> Vec<Bid> {
+/// Where one candidate is the sum of the others, those are its parts and no rivals. The addressee's `share` may be one.
+fn with_total_first(bids: Vec<Bid>, kind: Kind, share: Option<Decimal>) -> Vec<Bid> {
     let floor = if matches!(kind, Kind::Interest | Kind::Fee) { 2.0 } else { 3.5 };
     let strong = || bids.iter().filter(|bid| bid.score >= floor).map(value);
     let Some(largest) = strong().max() else { return bids };
     let parts = || strong().filter(|&part| part != largest);
     let adds_up = |parts: Vec<Decimal>| parts.len() > 1 && parts.iter().sum::<Decimal>() == largest;
-    if !adds_up(parts().collect()) && !adds_up(parts().unique().collect()) {
+    if !adds_up(parts().collect()) && !adds_up(parts().unique().collect()) && !adds_up(parts().chain(share).collect()) {
         return bids;
     }
     bids.into_iter().filter(|bid| value(bid) == largest).map(|bid| bid.confirmed_if(true)).collect()
@@ -193,28 +201,32 @@ fn balance_steps(facts: &Facts, of_share: bool) -> Vec<Decimal> {
 }
 
 pub fn share(facts: &Facts, kind: Kind, amount: Option<&Choice>, rows: &Rows) -> Option<Choice> {
-    let whole = amount.and_then(|amount| amount.mention(facts));
+    let whole = amount.filter(|amount| amount.is_sure()).and_then(|amount| amount.mention(facts));
     let total = whole.and_then(Mention::sum);
-    let ratios = share_ratios(facts);
+    let (ratios, row_total) = (share_ratios(facts), rows.total());
     let steps = balance_steps(facts, true);
     let to_lender = facts.pairs.iter().any(|pair| pair.label.has(Lender));
     let bids = bids(facts, |sum, value| {
-        let told = amount.is_some_and(Choice::is_sure)
-            && !sum.label.has(Net)
+        let told = !sum.label.has(Net)
             && sum.clause.any(&[Credit, Remit])
             && total > Some(value)
             && sum.topic.is_none_or(|topic| topic == concept(kind));
         let beside = whole.is_some_and(|whole| whole.row == sum.row || whole.row + 1 == sum.row);
         let in_currency =
             whole.and_then(|whole| whole.amount()?.currency).zip(sum.amount().and_then(|sum| sum.currency));
-        let is_row = sum.label.has(Row) && rows.amounts().count() > 1 && !sum.label.has(Total);
+        let is_row = sum.label.has(Row) && rows.0.len() > 1 && !sum.label.has(Total);
         match is_share(sum) {
             _ if total.is_some_and(|total| value > total) || in_currency.is_some_and(|(one, other)| one != other) => {
                 0.0
             }
             true => {
                 as_event_sum(sum, kind)
-                    + points([(beside, 0.8), (is_row, -2.0), (!sum.label.has(Share) && total == Some(value), -2.0)])
+                    + points([
+                        (beside, 0.8),
+                        (whole.is_some_and(|whole| whole.row == sum.row), 0.8),
+                        (is_row, -2.0),
+                        (!sum.label.has(Share) && total == Some(value), -2.0),
+                    ])
             }
             false if kind == Kind::CommitmentChange => best([(sum.label.any(&[Remit, Credit]), 3.0)]),
             false => best([(told, if to_lender { 3.0 } else { 2.0 })]).min(as_event_sum(sum, kind)),
@@ -226,10 +238,10 @@ pub fn share(facts: &Facts, kind: Kind, amount: Option<&Choice>, rows: &Rows) ->
                 .and_then(|total| total.checked_mul(*ratio))
                 .is_some_and(|part| (part - share).abs() <= share * dec!(0.0005))
         };
-        ratios.iter().any(near) || steps.contains(&share) || rows.total() == Some(share)
+        ratios.iter().any(near) || steps.contains(&share) || row_total == Some(share)
     };
     let bids = bids.into_iter().map(|bid| (confirms(value(&bid)), bid)).map(|(holds, bid)| bid.confirmed_if(holds));
-    choose(facts, with_total_first(bids.collect(), kind))
+    choose(facts, with_total_first(bids.collect(), kind, None))
 }
 
 /// The lender's part as the notice's percentages give it.
@@ -242,6 +254,7 @@ fn share_ratios(facts: &Facts) -> Vec<Decimal> {
 pub fn principal(
     facts: &Facts,
     kind: Kind,
+    rows: &Rows,
     amount: Option<Decimal>,
     rate: Option<Decimal>,
     days: Option<u32>,
@@ -251,12 +264,13 @@ pub fn principal(
     };
     let bids = bids(facts, |sum, value| {
         let label = sum.label;
-        if is_share(sum) || label.has(Row) || amount.is_some_and(|amount| value <= amount) {
+        if is_share(sum) || (label.has(Row) && !rows.0.is_empty()) || amount.is_some_and(|amount| value <= amount) {
             return 0.0;
         }
         let unused = kind == Kind::Fee && label.has(Available);
         best([
             (label.has(Base) || unused, 5.0),
+            (label.has(Earning), 3.5),
             (label.any(&[Principal, Balance]), if kind == Kind::Fee { 3.0 } else { 4.5 }),
             (label.has(On) && sum.clause.any(&[Interest, Fee]), 4.3),
             (label.any(&[Loan, Drawing]), if kind == Kind::Fee { 2.0 } else { 3.8 }),
@@ -286,9 +300,10 @@ pub fn commitment(facts: &Facts, after: bool) -> Option<Choice> {
 pub fn currency(facts: &Facts, amount: Option<&Mention>) -> Option<Choice> {
     let own = amount.and_then(|sum| Some((sum, sum.amount()?.currency?, sum.amount()?.currency_assumed)));
     if let Some((sum, code, false)) = own {
-        return choose(facts, [Bid { mention: None, by_model: false, ..Bid::on(sum, code, 5.0) }]);
+        return choose(facts, [Bid { mention: None, by_model: None, ..Bid::on(sum, code, 5.0) }]);
     }
-    let is_dollar = |code: &str| ["USD", "AUD", "CAD", "NZD", "SGD", "HKD"].contains(&code);
+    let is_dollar =
+        |code: &str| ["USD", "AUD", "CAD", "NZD", "SGD", "HKD", "MXN", "TWD", "CLP", "COP", "ARS"].contains(&code);
     let named = Scan::new(&facts.text).currencies().into_iter().filter(|found| own.is_none() || is_dollar(found.value));
     let bids = named.map(|found| {
         let is_bare =

@@ -29,7 +29,7 @@ struct Number {
     is_account: bool,
     /// The words that lead up to it.
     said: Concepts,
-    by_model: bool,
+    by_model: Option<f32>,
 }
 
 #[derive(Default)]
@@ -219,9 +219,9 @@ fn numbers(facts: &Facts) -> Vec<Number> {
             let is_iban = tag.bytes.len() == 2
                 && number_at(facts, tag.bytes.start, true).is_some_and(|bytes| looks_like_iban(&facts.text[bytes]));
             if is_iban && !label.has(Identifier) {
-                push(tag.bytes.start, sentence.row, said(), true, false);
+                push(tag.bytes.start, sentence.row, said(), true, None);
             } else if tag.any(&[Account, Routing]) {
-                push(after_label(facts, &sentence.tags[at..]), sentence.row, said(), tag.has(Account), false);
+                push(after_label(facts, &sentence.tags[at..]), sentence.row, said(), tag.has(Account), None);
             }
         }
     }
@@ -244,7 +244,7 @@ fn after_label(facts: &Facts, tags: &[Tag]) -> usize {
         if facts.text[end..tag.bytes.start].contains(char::is_numeric)
             || is_code
             || is_bic
-            || (tag.any(&[Account, Routing, Contact, Reference, On, Amount]) && !tag.any(&[Number]))
+            || (tag.any(&[Account, Routing, Contact, Reference, On, Amount, Date]) && !tag.any(&[Number]))
         {
             break;
         }

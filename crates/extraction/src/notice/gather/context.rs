@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use super::mentions::type_figure;
 use super::pairs::label_tags;
-use super::shares;
 use super::sheet::Row;
 use super::tables::{Table, is_bare, table_at};
+use super::{arithmetic, shares};
 use crate::notice::facts::{Facts, Form, Mention, Value, within};
 use crate::notice::vocabulary::Concept::{self, *};
 use crate::notice::vocabulary::{Concepts, Tag, concepts};
@@ -31,7 +31,13 @@ pub(super) fn attach(facts: &mut Facts, rows: &[Row], tables: &[Table]) {
         let (row, table) = (&rows[mention.row], table_at(tables, mention.row));
         from_layout(facts, index, &mut mention, row, table);
         let neighbours = facts.mentions_in(&(row.cells[0].bytes.start..row.cells[row.cells.len() - 1].bytes.end));
+        let has_figure = || {
+            neighbours
+                .iter()
+                .any(|other| other.date().is_none() && facts.text[other.bytes.clone()].contains(['.', ',', '%']))
+        };
         let is_tabular = neighbours.len() >= 4
+            && has_figure()
             && sentence.form != Form::Prose
             && neighbours[..3].iter().any(|other| other.date().is_some());
         type_figure(&mut mention, &facts.text, sentence.form != Form::Prose, is_tabular);
@@ -44,7 +50,41 @@ pub(super) fn attach(facts: &mut Facts, rows: &[Row], tables: &[Table]) {
             .first()
             .is_some_and(|first| first.rate().is_some() && first.bytes.start == sentence.bytes.start);
         mention.topic = mention.topic.filter(|_| !is_fraction || mention.label_bytes.start < sentence.bytes.start);
-        mention.wide_topic = topic(&sentence.tags).filter(|_| !is_fraction).or_else(|| event_in(sentence.section));
+        if matches!(mention.value, Value::Date(_))
+            && mention.label.has(Amount)
+            && mention.label.among(&[Date, Start, End, From, To, On]) == Concepts::default()
+            && sentence.form != Form::Prose
+        {
+            // A date headed "Value".
+            mention.mark(Concepts::of(&[Effective]));
+        }
+        mention.wide_topic = topic(&sentence.tags)
+            .filter(|_| !is_fraction)
+            .or_else(|| topic(label_tags(facts, &row.cells[0].bytes).take(8)).filter(|_| row.cells.len() > 1))
+            .or_else(|| event_in(sentence.section));
+        // Under "principal and interest", the principal is what is repaid.
+        if mention.label.has(Principal)
+            && mention.label.only(&[Principal, Amount, Pay, Global])
+            && mention.section.all(&[Repay, Interest])
+        {
+            mention.topic = Some(Repay);
+        }
+        if mention.label.has(Pay)
+            && sentence.concepts.has(Principal)
+            && topic(&sentence.tags).is_none()
+            && sentence.form == Form::Prose
+            && mention.section.among(&[Interest, Fee, Draw]) == Concepts::default()
+        {
+            mention.topic = Some(Repay);
+        }
+        // "This replaces our request of 6 May for USD 5m."
+        if sentence.concepts.has(Revises)
+            && mention.clause.has(Notice)
+            && mention.clause.any(&[Dated, Old])
+            && !mention.label.has(New)
+        {
+            mention.mark(Concepts::of(&[Old]));
+        }
         facts.mentions[index] = mention;
     }
     let sentences = &facts.sentences;
@@ -52,9 +92,11 @@ pub(super) fn attach(facts: &mut Facts, rows: &[Row], tables: &[Table]) {
     for index in 0..facts.mentions.len() {
         mark_range(facts, index);
         mark_dateline(facts, index, rows);
+        pass_on(facts, index);
         link_twin(facts, index);
     }
     shares::mark(facts);
+    arithmetic::mark(facts);
 }
 
 /// The event that some words are about: in "interest on the prepayment", the interest.
@@ -99,6 +141,9 @@ fn from_wording(facts: &Facts, index: usize, mention: &mut Mention) {
         earlier().any(|other| other.is_like(mention)),
     );
     let after = close_after(facts, index, mention);
+    // In "prepay USD 5m of the outstanding loan", the words after the sum describe the loan.
+    let describes_loan = topic(before).is_some() && after.first().is_some_and(|tag| tag.has(Of));
+    let after = if describes_loan { &[] } else { after };
     let link = before.iter().rev().find(|tag| !tag.concepts.only(&[]) || tag.any(LINKS));
     mention.label = gathered(before.iter().chain(after)).with(link.map(|tag| tag.concepts).unwrap_or_default());
     // "The USD 50m Facility Agreement" gives a size, and "value 3 May" a value date.
@@ -115,10 +160,10 @@ fn from_wording(facts: &Facts, index: usize, mention: &mut Mention) {
         mention.label.add(Effective);
     }
     mention.clause = gathered(clause).with(mention.label);
-    mention.topic = topic(before).filter(|_| before.len() == clause.len()).or_else(|| topic(after)).or_else(|| {
-        topic(clause)
-            .filter(|_| clause.len() <= 12 || mention.label.any(&[Is, Of, Total, Amount]) || mention.sum().is_none())
-    });
+    let is_in_reach = clause.len() <= 12 || mention.label.any(&[Is, Of, Total, Amount]) || mention.sum().is_none();
+    let named_after = topic(after).filter(|_| !after.iter().any(|tag| tag.has(Drawing)));
+    let stated = topic(before).map(|near| topic(clause).unwrap_or(near));
+    mention.topic = stated.or(named_after).or_else(|| topic(clause).filter(|_| is_in_reach)).or_else(|| topic(after));
     mention.hedged = before.last().is_some_and(|tag| !tag.is_asserted());
     if let Some(first) = before.first() {
         mention.label_bytes = first.bytes.start..mention.bytes.start;
@@ -199,19 +244,27 @@ fn from_layout(facts: &Facts, index: usize, mention: &mut Mention, row: &Row, ta
         let value_start = pair.map_or(row.cells[at].bytes.start, |pair| pair.bytes.start);
         apply_label(facts, index, mention, label, value_start);
         if table.is_some() {
-            mention.label = mention.label.without(&[Unknown]);
+            mention.label = mention.label.without(&[Unknown, Company]);
         }
     }
     if bare && (table.is_some() || (row.cells.len() == 3 && at == 2)) {
         // A row's first cell says what the row is about, whatever stands between.
         let first = || label_tags(facts, &row.cells[0].bytes).filter(|_| at > 1 && !is_bare(facts, &row.cells[0]));
-        mention.mark(gathered(first()).without(&[Unknown]));
+        mention.mark(gathered(first()).without(&[Unknown, Company]));
         mention.topic = mention.topic.or_else(|| topic(first()));
     }
     let words = facts.document.words_in(facts.base + mention.bytes.start..facts.base + mention.bytes.end);
     let edges = words.first().zip(words.last()).map(|(first, last)| (first.bounds.left, last.bounds.right));
     if let Some(column) = table.zip(edges).and_then(|(table, edges)| table.column(row, at, edges)) {
         mention.mark(column.concepts);
+        // A column may be headed with the lender's own name.
+        let heading = &facts.text[column.cell.bytes.clone()];
+        if column.concepts.has(Unknown)
+            && heading.len() > 6
+            && facts.pairs.iter().take(12).any(|pair| pair.label.any(&[To, Lender]) && pair.value.contains(heading))
+        {
+            mention.mark(Concepts::of(&[Share]));
+        }
         mention.topic = mention.topic.or_else(|| event_in(column.concepts));
         if mention.label_bytes.is_empty() {
             mention.label_bytes = column.cell.bytes.clone();
@@ -305,6 +358,33 @@ fn mark_dateline(facts: &mut Facts, index: usize, rows: &[Row]) {
         && !mention.inferred
     {
         facts.mentions[index].mark(Concepts::of(&[Dateline]));
+    }
+}
+
+/// Gives a value the subject that the sentence named before an earlier one: "the rate moves from 5% to 6%", and
+/// "the interest on USD 2m is USD 10,000".
+fn pass_on(facts: &mut Facts, index: usize) {
+    let (earlier, later) = facts.mentions.split_at_mut(index);
+    let second = &mut later[0];
+    let mut in_sentence =
+        earlier.iter_mut().rev().take(LOOK_BACK_MAX).take_while(|first| first.sentence == second.sentence);
+    let Some(first) = in_sentence.find(|first| first.is_like(second)) else { return };
+    if second.rate().is_some() && first.label.has(From) && second.label.has(To) {
+        second.mark(first.label.without(&[From, Old]));
+    }
+    let tags = within(&facts.sentences[first.sentence].tags, &(0..first.bytes.start), |tag| &tag.bytes);
+    let governed =
+        tags.iter().rev().take(LOOK_BACK_MAX).take_while(|tag| !tag.any(&[Interest, Fee])).any(|tag| tag.has(On));
+    let is_predicate =
+        second.sum().is_some() && second.sum() < first.sum() && second.label.has(Is) && !second.clause.has(Share);
+    if is_predicate
+        && governed
+        && matches!(first.topic, Some(Interest | Fee))
+        && second.topic.is_none()
+        && !first.clause.has(Share)
+    {
+        second.topic = first.topic;
+        first.mark(Concepts::of(&[Base]));
     }
 }
 

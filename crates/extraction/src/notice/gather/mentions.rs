@@ -33,6 +33,10 @@ pub(super) fn find(text: &str, order: Option<DateOrder>) -> Vec<Mention> {
     let dates = scan.dates_in_order(scan.date_order().or_else(|| stated_order(text)).or(order));
     claims.claim_all(dates.clone(), Value::Date);
     claims.claim_all(scan.day_counts(), Value::DayCount);
+    for (days, year) in day_fractions(text) {
+        claims.claim(Value::Days(days.value), days.bytes);
+        claims.claim(Value::DayCount(year.value), year.bytes);
+    }
     claims.claim_all(scan.percentages(), Value::Rate);
     for count in scan.counts().into_iter().filter(|count| !count.value.ordinal) {
         if let Some((value, end)) = with_unit(text, &count.bytes, count.value.value) {
@@ -41,7 +45,10 @@ pub(super) fn find(text: &str, order: Option<DateOrder>) -> Vec<Mention> {
     }
     let (sums, figures): (Vec<_>, Vec<_>) = scan.amounts().into_iter().partition(|found| is_sum(text, found));
     claims.claim_all(sums, Value::Sum);
-    let named = scan.month_days().into_iter().filter(|day| !text[day.bytes.clone()].contains('\t'));
+    let named = scan
+        .month_days()
+        .into_iter()
+        .filter(|day| !text[day.bytes.clone()].contains('\t') && text[day.bytes.clone()].contains([' ', '-']));
     for day in named.chain(days_in_figures(text)) {
         let Some(date) = in_nearest_year(day.value, &day.bytes, &dates) else { continue };
         if let Some(mention) = claims.claim(Value::Date(Dated { date: Some(date), alternative: None }), day.bytes) {
@@ -56,6 +63,17 @@ pub(super) fn find(text: &str, order: Option<DateOrder>) -> Vec<Mention> {
         Value::Figure,
     );
     claims.0.into_values().collect()
+}
+
+/// `94/360`: the days, and the year that they are counted over.
+fn day_fractions(text: &str) -> impl Iterator<Item = (Found<u32>, Found<&'static str>)> {
+    text.match_indices("/36").filter_map(|(at, _)| {
+        let start = text[..at].trim_end_matches(|digit: char| digit.is_ascii_digit()).len();
+        let code =
+            [("360", "ACT/360"), ("365", "ACT/365F")].into_iter().find(|(year, _)| text[at + 1..].starts_with(year))?.1;
+        let days = text[start..at].parse().ok().filter(|days| *days < 360 && stands_alone(text, &(start..at + 4)))?;
+        Some((Found { value: days, bytes: start..at }, Found { value: code, bytes: at + 1..at + 4 }))
+    })
 }
 
 /// "On 10/17", where a part over 12 shows which is the day.
@@ -103,7 +121,11 @@ fn last_word(text: &str) -> &str {
 /// Whether a figure is money whatever its label.
 fn is_sum(text: &str, found: &Found<Amount>) -> bool {
     let (amount, printed) = (&found.value, &text[found.bytes.clone()]);
-    let grouped = amount.value >= Decimal::ONE_THOUSAND && amount.alternative.is_none() && printed.contains([',', '.']);
+    let is_short = amount.value < Decimal::from(100_000) && amount.value.scale() == 0 && !amount.abbreviated;
+    let grouped = amount.value >= Decimal::ONE_THOUSAND
+        && amount.alternative.is_none()
+        && !(is_short && amount.currency.is_none())
+        && printed.contains([',', '.']);
     match amount.currency {
         // In a table, the figure after a column of currencies may be a count of days or a rate.
         Some(_) => {
@@ -144,7 +166,7 @@ pub(super) fn type_figure(mention: &mut Mention, text: &str, is_entry: bool, in_
     let names_sum =
         label.any(&[Amount, Total, Principal, Balance, Share, Global, Commitment, Interest, Fee, Due, Currency]);
     let names_number = label.any(&[Number, Account, Routing, Reference, Alias, Identifier, Contact, Notice, Agreement]);
-    let in_cents = !whole && amount.value.scale() == 2;
+    let in_cents = !whole && (amount.value.scale() == 2 || amount.value >= Decimal::ONE_THOUSAND);
     let small = plain.filter(|plain| *plain < Decimal::ONE_HUNDRED);
     if whole && printed.len() <= 3 && (label.has(Days) || (in_table && !label.is_meaningful())) {
         mention.value = Value::Days(printed.parse().unwrap_or(0));
@@ -161,7 +183,8 @@ pub(super) fn type_figure(mention: &mut Mention, text: &str, is_entry: bool, in_
         mention.inferred = !label.any(&[Percent, Margin, Adjustment]) && rate < Decimal::new(2, 1);
         mention.value = Value::Rate(rate);
     } else if !names_number
-        && (in_cents && (names_sum || in_table) || names_sum && is_entry && (printed.len() > 4 || label.has(Amount)))
+        && (in_cents && (names_sum || in_table)
+            || names_sum && is_entry && amount.value.scale() <= 2 && (printed.len() > 4 || label.has(Amount)))
     {
         mention.value = Value::Sum(amount.clone());
     }

@@ -1,5 +1,6 @@
 //! Gathers a notice's facts from its layout and its grammar.
 
+mod arithmetic;
 mod context;
 mod mentions;
 mod pairs;
@@ -11,6 +12,7 @@ mod xml;
 
 use std::ops::Range;
 
+pub(super) use arithmetic::accrues;
 pub(super) use context::topic;
 use documents::Document;
 pub(super) use sheet::{ends_in_abbreviation, is_wording, trimmed};
@@ -28,7 +30,7 @@ pub(super) fn from_text(document: &Document, bytes: Range<usize>, order: Option<
     let text = text.replace('\n', "\t");
     let sentences = sentences::cut(&text, &rows, &mentions);
     let mut facts =
-        Facts { document, base: bytes.start, text, sentences, pairs: Vec::new(), mentions, kind_by_model: false };
+        Facts { document, base: bytes.start, text, sentences, pairs: Vec::new(), mentions, kind_by_model: None };
     let tables = tables::find(&facts, &rows);
     pairs::find(&mut facts, &rows, &tables);
     sentences::mark_sections(&mut facts, &rows);

@@ -9,6 +9,7 @@ use crate::notice::vocabulary::Concept::{self, *};
 use crate::notice::vocabulary::{Concepts, Tag, concepts};
 
 const LABEL_WORDS_MAX: usize = 14;
+const LABEL_BYTES_MAX: usize = 200;
 /// Labels that are known without a colon or a gap after them.
 const NAMING: &[Concept] = &[Borrower, Deal, Purpose, Lender, Alias, Subject];
 
@@ -49,12 +50,20 @@ pub(super) fn find(facts: &mut Facts, rows: &[Row], tables: &[Table]) {
         let label = heading.unwrap_or_else(|| label_tags(facts, &label_bytes).map(|tag| tag.concepts).collect());
         // "Acme Facility 2022: prepayment" and "Notice: rate set" are subject lines.
         let said = concepts(&facts.text[bytes.clone()]);
+        let names_event = said.any(&[Draw, Repay, Interest, Fee, Rollover, RateSet])
+            && !said.has(Unknown)
+            && facts.mentions_in(&bytes).is_empty();
+        let label = if names_event && label.only(&[Unknown, Type, Pay, Debit, Fee]) {
+            label.with(Concepts::of(&[Description]))
+        } else {
+            label
+        };
         let is_subject = (label.has(Notice) && label.only(&[Notice]))
             || (!label.is_meaningful() && said.has(Notice) && bytes.len() < 50)
             || (label.all(&[Unknown, Facility]) && facts.mentions_in(&bytes).is_empty());
         let label = if is_subject && heading.is_none() { label.with(Concepts::of(&[Description])) } else { label };
         let value = tidy(&facts.text[bytes.clone()]);
-        facts.pairs.push(Pair { label, label_bytes, bytes, value, row, section: <_>::default(), by_model: false });
+        facts.pairs.push(Pair { label, label_bytes, bytes, value, row, section: <_>::default(), by_model: None });
     }
     mark_entries(facts, rows, tables);
 }
@@ -80,6 +89,12 @@ fn tags_in<'a>(facts: &'a Facts, bytes: &Range<usize>) -> impl DoubleEndedIterat
 
 /// A label's words, less a long or figured aside in brackets.
 pub(super) fn label_tags<'a>(facts: &'a Facts, label: &Range<usize>) -> impl Iterator<Item = &'a Tag> + use<'a> {
+    let label = &(label.start..facts.text.floor_char_boundary(label.end.min(label.start + LABEL_BYTES_MAX)));
+    let text = &facts.text[label.clone()];
+    // A label in two languages: "Fecha / Date".
+    let halves =
+        text.split_once(" / ").filter(|(first, second)| concepts(first).has(Unknown) && !concepts(second).has(Unknown));
+    let label = &halves.map_or(label.clone(), |(_, second)| label.end - second.len()..label.end);
     let text = &facts.text[label.clone()];
     let aside = text.find('(').filter(|&open| open > 0).map_or(0..0, |open| {
         let close = text[open..].find(')').map_or(text.len(), |close| open + close);
@@ -131,6 +146,7 @@ fn in_cell(facts: &Facts, cell: &Cell, beside: Option<&Cell>, below: Option<&Cel
                 && !opens_entry(facts, below);
             values.is_empty()
                 && !is_title
+                && !text[cell.bytes.clone()].contains(',')
                 && all.without(&[Company]) == all
                 && (is_bare(facts, below) || (names && all.is_meaningful()) || is_indented)
         }),

@@ -7,6 +7,7 @@ use crate::notice::facts::{Facts, Form, Mention, Pair, Sentence, Value, within};
 use crate::notice::vocabulary::Concept::*;
 use crate::notice::vocabulary::{Concepts, Tag, tags, word_is};
 
+const SENTENCE_BYTES_MAX: usize = 1500;
 const HEADING_WORDS_MAX: usize = 12;
 /// How many rows a heading governs at most.
 const SECTION_ROWS_MAX: usize = 14;
@@ -44,7 +45,20 @@ fn sentence_ranges(text: &str, cell: Range<usize>) -> Vec<Range<usize>> {
         }
     }
     ranges.push(trimmed(text, start..cell.end));
-    ranges
+    ranges.into_iter().flat_map(|range| bounded(text, range)).collect()
+}
+
+/// Text with no full stops is cut all the same, so that work done within a sentence stays small.
+fn bounded(text: &str, mut rest: Range<usize>) -> Vec<Range<usize>> {
+    let mut pieces = Vec::new();
+    while rest.len() > SENTENCE_BYTES_MAX {
+        let limit = text.floor_char_boundary(rest.start + SENTENCE_BYTES_MAX);
+        let end = text[rest.start..limit].rfind(' ').map_or(limit, |space| rest.start + space + 1);
+        pieces.push(rest.start..end);
+        rest.start = end;
+    }
+    pieces.push(rest);
+    pieces
 }
 
 fn tags_between(text: &str, bytes: &Range<usize>, values: &[Mention]) -> Vec<Tag> {
@@ -86,6 +100,7 @@ fn mark_order(text: &str, tags: &mut [Tag]) {
     };
     if let [verb, object, ..] = tags
         && is_order(verb)
+        && text[verb.bytes.end..].starts_with(' ')
         && !object.any(&[Notice, Description, Date, Reference, Amount])
     {
         verb.concepts.add(Remit);
@@ -112,7 +127,7 @@ fn form(text: &str, values: &[Mention], concepts: Concepts) -> Form {
 /// A heading alone on its row, or a sentence that ends in a colon, governs the rows below it.
 pub(super) fn mark_sections(facts: &mut Facts, rows: &[Row]) {
     let envelope = envelope_rows(facts);
-    let (mut section, mut since) = (Concepts::default(), 0);
+    let (mut section, mut since, mut after_entry) = (Concepts::default(), 0, false);
     for sentence in &mut facts.sentences {
         let text = &facts.text[sentence.bytes.clone()];
         let alone = rows[sentence.row].cells.len() == 1 && !rows[sentence.row].furniture;
@@ -120,6 +135,11 @@ pub(super) fn mark_sections(facts: &mut Facts, rows: &[Row]) {
         if sentence.row > since + SECTION_ROWS_MAX {
             section = Concepts::default();
         }
+        // A sentence after a list is no longer under the list's heading, except for the event that it names.
+        if sentence.form == Form::Prose && after_entry {
+            section = section.without(&[Old, New, Share, Projected]);
+        }
+        after_entry = sentence.form == Form::Entry;
         sentence.section = section;
         if envelope.iter().any(|rows| rows.contains(&sentence.row)) {
             sentence.section = Concepts::of(&[Envelope]);

@@ -33,7 +33,11 @@ pub(super) fn mark(facts: &mut Facts) {
         let is_yours =
             facts.sentences[sum.sentence].tags.iter().any(|tag| tag.any(&[Your, Share])) || sum.label.has(Your);
         let is_part = |part: Decimal| parts.iter().any(|known| (known - part).abs() <= dec!(0.01));
-        let beside_whole = names_whole && is_entry && sum.label.has(Your) && (largest.is_none() || sum.sum() < largest);
+        let label = &facts.text[sum.label_bytes.clone()];
+        let names_part = sum.label.has(Part) && (sum.label.any(&[Your, Lender]) || label.contains("'s "));
+
+        let beside_whole =
+            names_part || names_whole && is_entry && sum.label.has(Your) && (largest.is_none() || sum.sum() < largest);
         if sum.sum().is_some_and(|part| beside_whole || (is_yours && is_part(part))) {
             sum.mark(Concepts::of(&[Share]));
         }

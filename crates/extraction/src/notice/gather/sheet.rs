@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use documents::Document;
+use documents::{Document, Word};
 
 use crate::notice::vocabulary::{Concept, word_is};
 use crate::values::Scan;
@@ -39,6 +39,7 @@ impl Sheet {
     pub fn new(document: &Document, bytes: Range<usize>) -> Self {
         let mut text = with_cell_marks(document, bytes.clone());
         blank_json(&mut text);
+        blank_commas(&mut text);
         blank_rules(&mut text);
         let mut sheet = Self { text: String::from_utf8_lossy(&text).into_owned(), rows: Vec::new() };
         let has_capitals = sheet.text.bytes().any(|byte| byte.is_ascii_uppercase());
@@ -103,7 +104,7 @@ impl Sheet {
     /// Whether a gap is only padding, as systems leave around the values that they merge into a sentence.
     fn runs_on(&self, before: &Cell, cell: &Cell, type_size: f32) -> bool {
         let (first, second) = (&self.text[before.bytes.clone()], &self.text[cell.bytes.clone()]);
-        let narrow = cell.left - before.right < 2.5 * type_size;
+        let narrow = (0.0..2.5 * type_size).contains(&(cell.left - before.right));
         let in_sentence = dangles(first) || (narrow && (is_wording(first) || is_wording(second)) && !is_label(second));
         second.starts_with(':') || (in_sentence && !first.ends_with(':'))
     }
@@ -137,12 +138,14 @@ impl Sheet {
 fn with_cell_marks(document: &Document, bytes: Range<usize>) -> Vec<u8> {
     let mut text = document.text[bytes.clone()].as_bytes().to_vec();
     let words = document.words_in(bytes.clone());
-    let gaps = || words.windows(2).filter(|pair| pair[1].bounds.left > pair[0].bounds.right);
-    let gap = |pair: &[documents::Word]| pair[1].bounds.left - pair[0].bounds.right;
     // In text typed with every space doubled, only a wider gap parts cells.
-    let all_apart = words.len() > 20 && words.iter().all(|word| word.starts_cell);
-    let narrowest = if all_apart { gaps().map(gap).fold(f32::MAX, f32::min) } else { 0.0 };
-    for pair in words.windows(2).filter(|pair| pair[1].starts_cell && (!all_apart || gap(pair) > 1.2 * narrowest)) {
+    let follows_stop = |pair: &[Word]| document.word_text(&pair[0]).ends_with('.');
+    let all_apart = words.windows(2).all(|pair| pair[1].starts_cell || follows_stop(pair));
+    let is_wide = |pair: &[Word]| {
+        let letter = pair[0].bounds.width() / document.word_text(&pair[0]).chars().count() as f32;
+        pair[1].bounds.left - pair[0].bounds.right > 2.5 * letter
+    };
+    for pair in words.windows(2).filter(|pair| pair[1].starts_cell && (!all_apart || is_wide(pair))) {
         let before = &mut text[pair[1].bytes.start as usize - bytes.start - 1];
         if *before == b' ' {
             *before = b'\t';
@@ -181,6 +184,23 @@ fn blank_json(text: &mut [u8]) {
     }
 }
 
+/// Parts the cells of an export whose first line is a list of headings with commas between.
+fn blank_commas(text: &mut [u8]) {
+    let first = text.split(|&byte| byte == b'\n').next().unwrap_or_default();
+    if first.windows(2).filter(|pair| pair[0] == b',' && (pair[1].is_ascii_alphabetic() || pair[1] == b'"')).count() < 3
+    {
+        return;
+    }
+    let mut quoted = false;
+    for byte in text {
+        match *byte {
+            b'"' => (*byte, quoted) = (b' ', !quoted),
+            b',' if !quoted => *byte = b'\t',
+            _ => {}
+        }
+    }
+}
+
 /// Turns leaders, ruled lines, banners' stars and table borders into the edges of cells.
 fn blank_rules(text: &mut [u8]) {
     let mut at = 0;
@@ -197,7 +217,21 @@ fn blank_rules(text: &mut [u8]) {
                 (end, count) = (end + step + 1, count + 1);
             }
             let masks_digits = b"*#".contains(&sign) && text.get(end).is_some_and(u8::is_ascii_digit);
-            if count >= 3 && !masks_digits {
+            // A form's blank may be filled in between its underscores.
+            let is_filled = sign == b'_'
+                && [at.checked_sub(1), Some(end)]
+                    .iter()
+                    .any(|edge| edge.and_then(|edge| text.get(edge)).is_some_and(u8::is_ascii_alphanumeric));
+            let is_key = sign == b'='
+                && count == 1
+                && at > 0
+                && text[at - 1].is_ascii_alphabetic()
+                && text.get(end).is_some_and(|next| !next.is_ascii_whitespace());
+            if is_key {
+                text[at] = b':';
+            } else if is_filled && count >= 2 {
+                text[at..end].fill(b' ');
+            } else if count >= 3 && !masks_digits {
                 text[at..end].fill(b'\t');
             } else if count == 2 && b"*#_".contains(&sign) && !masks_digits {
                 text[at..end].fill(b' ');
@@ -296,9 +330,10 @@ fn is_label(text: &str) -> bool {
 }
 
 pub fn ends_in_abbreviation(text: &str) -> bool {
-    const SHORT: [&str; 32] = [
+    const SHORT: [&str; 34] = [
         "no", "mr", "ms", "mrs", "dr", "st", "acct", "ref", "amt", "approx", "jan", "feb", "mar", "apr", "jun", "jul",
         "aug", "sep", "sept", "oct", "nov", "dec", "int", "eff", "val", "rs", "pvt", "pte", "dt", "bal", "prin", "pmt",
+        "incl", "excl",
     ];
     let word = text.trim_end_matches('.').rsplit([' ', '(', '\t']).next().unwrap_or("");
     let initials =

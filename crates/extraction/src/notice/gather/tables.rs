@@ -163,7 +163,9 @@ fn table(facts: &Facts, rows: &[Row], heading_rows: Range<usize>) -> Option<Tabl
 fn stacked(facts: &Facts, rows: &[Row]) -> Vec<Column> {
     let widest = rows.iter().max_by_key(|row| row.cells.len()).map_or(&[][..], |row| &row.cells);
     let column = |cell: &Cell| {
-        let over = |other: &&Cell| other.left < cell.right && cell.left < other.right;
+        let over = |other: &&Cell| {
+            other.bytes == cell.bytes || (rows.len() > 1 && other.left < cell.right && cell.left < other.right)
+        };
         let cells = rows.iter().flat_map(|row| row.cells.iter().filter(over));
         let heading = itertools::join(cells.map(|cell| &facts.text[cell.bytes.clone()]), " ");
         Column { cell: cell.clone(), concepts: concepts(&heading) }

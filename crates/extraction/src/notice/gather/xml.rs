@@ -19,7 +19,7 @@ pub fn from_xml(document: &Document) -> Option<Facts<'_>> {
     let tree = roxmltree::Document::parse(&document.text[start..]).ok()?;
     let text = document.text[start..].to_owned();
     let mut facts =
-        Facts { document, base: start, text, sentences: vec![], pairs: vec![], mentions: vec![], kind_by_model: false };
+        Facts { document, base: start, text, sentences: vec![], pairs: vec![], mentions: vec![], kind_by_model: None };
     let root = tree.root_element();
     let is_fpml = root.tag_name().namespace().is_some_and(|space| space.contains("fpml"))
         || name(root).eq_ignore_ascii_case("fpml");
@@ -72,7 +72,7 @@ fn pair(node: Node, label: Concepts, row: usize) -> Option<Pair> {
         value,
         row,
         section: context(node),
-        by_model: false,
+        by_model: None,
     })
 }
 
@@ -119,9 +119,7 @@ fn push_leaf(facts: &mut Facts, node: Node, row: usize, is_fpml: bool, has_event
         let mut mention = Mention { bytes, row, sentence: facts.sentences.len() - 1, section: pair.section, ..mention };
         mention.mark(label);
         // A position is a balance, whatever its parts are called.
-        if pair.section.has(Balance) {
-            mention.mark(Concepts::of(&[Balance]));
-        }
+        mention.mark(pair.section.among(&[Balance]));
         mention.label_bytes = pair.label_bytes.clone();
         (mention.topic, mention.wide_topic) = (event_in(label).or(event_in(pair.section)), event_in(pair.section));
         type_figure(&mut mention, &facts.text, true, false);
