@@ -24,9 +24,9 @@ const ZONES: [(&str, &str); 6] = [
     (LONDON, "london|uk|gmt|bst"),
 ];
 
-const US_PLACES: &str = "us|usa|united states|new york|nyc|california|san francisco|los angeles|chicago|illinois|texas|\
-    dallas|houston|charlotte|carolina|boston|massachusetts|atlanta|seattle|washington|delaware|denver|minneapolis|ohio|\
-    pittsburgh|philadelphia|florida|miami|virginia|new jersey";
+const US_PLACES: &str = "us|usa|united states|new york|nyc|california|san francisco|los angeles|chicago|illinois|\
+    texas|dallas|houston|charlotte|carolina|boston|massachusetts|atlanta|seattle|washington|delaware|denver|\
+    minneapolis|ohio|pittsburgh|philadelphia|florida|miami|virginia|new jersey";
 
 /// The calendar of a place that has a built-in one.
 pub(crate) fn centre_of_place(place: &str) -> Option<Centre> {

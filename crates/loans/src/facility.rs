@@ -9,7 +9,8 @@ use crate::reading::Term;
 use crate::terms::TermsHistory;
 use crate::{Entry, Error, EventSummary, Identity, Loan, Plan, Standing, Terms};
 
-/// One thing that happened to a facility. Records are stored for good: a new key needs a default, and no name may change.
+/// One thing that happened to a facility. Records are stored for good: a new key needs a default, and no name may
+/// change.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Record {

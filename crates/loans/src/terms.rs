@@ -139,7 +139,8 @@ impl Terms {
             }
         };
         let option = self.rate_options.values().find(governs);
-        // Notices say "SOFR" loosely, so only a base-rate loan is known to be priced apart without an option of its own.
+        // Notices say "SOFR" loosely, so only a base-rate loan is known to be priced apart without an option of its
+        // own.
         let priced_apart = other_benchmark == Some("prime") || (foreign && option.is_none());
         LoanTerms {
             terms: self,

@@ -1,9 +1,10 @@
 //! Text as lower-case words, so that matching ignores case and punctuation.
 
 /// Words that any statement of a purpose may hold.
-const UNTELLING: &str = "proceeds purpose finance fund funding funds used with that this will shall loan loans borrower company \
-    agreement facility under towards payment purchase their such other part drawdown borrowing utilisation advance \
-    exclusively solely including connection consistent accordance permitted provisions section clause subsidiaries group";
+const UNTELLING: &str = "proceeds purpose finance fund funding funds used with that this will shall loan loans \
+    borrower company agreement facility under towards payment purchase their such other part drawdown borrowing \
+    utilisation advance exclusively solely including connection consistent accordance permitted provisions section \
+    clause subsidiaries group";
 
 /// A text's words, with one space before and after each.
 #[derive(Debug, Clone, Default)]

@@ -13,8 +13,9 @@ use crate::words::Words;
 use crate::{Facility, Terms};
 
 /// The names of the fee that accrues on the commitment or its unused part.
-pub(crate) const RECURRING_FEES: &str = "commitment fee*|facility fee*|line fee*|ticking fee*|unused fee*|undrawn fee*|standby fee*|\
-    non utilisation|non utilization|non use|non usage|nonuse|unused line|unused commitment fee*|unused facility fee*";
+pub(crate) const RECURRING_FEES: &str = "commitment fee*|facility fee*|line fee*|ticking fee*|unused fee*|\
+    undrawn fee*|standby fee*|non utilisation|non utilization|non use|non usage|nonuse|unused line|\
+    unused commitment fee*|unused facility fee*";
 
 /// Whether a fee of this name accrues on the commitment. One with no name is taken to.
 pub(crate) fn is_recurring(fee_type: Option<&str>) -> bool {

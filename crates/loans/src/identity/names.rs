@@ -4,8 +4,8 @@ use jiff::civil::Date;
 
 use crate::words::Words;
 
-const LEGAL_FORMS: &str = "inc incorporated corp corporation co company ltd limited llc llp lp plc pty gmbh ag bv nv sa \
-    sarl spa sas dac pc na ab pte";
+const LEGAL_FORMS: &str = "inc incorporated corp corporation co company ltd limited llc llp lp plc pty gmbh ag bv \
+    nv sa sarl spa sas dac pc na ab pte";
 const FILLERS: &str = "the and of a an";
 /// Words that any deal's name may hold.
 const DEAL_WORDS: &str = "credit agreement facility facilities loan loans term revolving revolver rcf senior \

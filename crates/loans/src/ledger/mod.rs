@@ -80,7 +80,8 @@ impl Ledger {
         loans.find(|loan| loan.principal.lowest_from(Date::MIN) < Decimal::ZERO)
     }
 
-    /// A copy on which a notice's events can be tried. It is right for a day and all later ones, and for the loans cited.
+    /// A copy on which a notice's events can be tried. It is right for a day and all later ones, and for the loans
+    /// cited.
     pub fn since<'a>(&self, date: Date, cited: impl Iterator<Item = &'a str>) -> Self {
         let live = self.by_last_day.range((date, String::new())..).map(|(_, id)| id);
         let cited = cited.filter_map(|name| self.by_name.get(&compact(name))).flatten();

@@ -1,5 +1,5 @@
-//! The borrower's account, or any payee's wire details, differ from those on file. Case, spaces and dashes are ignored, a
-//! masked number is compared by its last digits, and an IBAN matches the account number that it ends in.
+//! The borrower's account, or any payee's wire details, differ from those on file. Case, spaces and dashes are ignored,
+//! a masked number is compared by its last digits, and an IBAN matches the account number that it ends in.
 //!
 //! Where nothing is on file for the agent or a lender, the details are compared with those of the last notice booked.
 //! A drawdown to a borrower with no account on file always asks. Payments are made only to details on file.

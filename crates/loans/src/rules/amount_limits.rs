@@ -1,8 +1,8 @@
 //! A drawdown, a partial prepayment or the rolled part of a loan is below the minimum, or off the multiple. Where the
 //! minimum is not itself a multiple, the clause's words decide whether the steps count from it or from zero.
 //!
-//! A repayment that clears its loan or falls at maturity has no limits, nor has the rollover of a whole loan. All that is
-//! undrawn may be drawn where the agreement says so.
+//! A repayment that clears its loan or falls at maturity has no limits, nor has the rollover of a whole loan. All that
+//! is undrawn may be drawn where the agreement says so.
 
 use evidence::Clause;
 use rust_decimal::Decimal;

@@ -1,6 +1,6 @@
 //! A drawdown exceeds what is undrawn, counting drawdowns that began to wait for sign-off before it. It must fit on its
-//! value date and on every later one, so a back-valued drawdown cannot overdraw the facility. Sums repaid on a term loan
-//! cannot be drawn again. A loan in another currency counts at the exchange rate of its value date.
+//! value date and on every later one, so a back-valued drawdown cannot overdraw the facility. Sums repaid on a term
+//! loan cannot be drawn again. A loan in another currency counts at the exchange rate of its value date.
 //!
 //! The rule also stops a cut in the commitment that is larger than what is undrawn.
 

@@ -1,6 +1,6 @@
 //! The value date is not a business day in every one of the agreement's centres, joined by the home of a foreign
-//! currency and the desk's own holidays. With no definition, the currency's home calendar applies. A centre for which the
-//! desk has no calendar raises `term-unknown`.
+//! currency and the desk's own holidays. With no definition, the currency's home calendar applies. A centre for which
+//! the desk has no calendar raises `term-unknown`.
 
 use super::{Report, term_unknown};
 use crate::case::Case;

@@ -1,5 +1,5 @@
-//! A drawdown, rollover or commitment change admits that a condition is unmet, such as a default that is continuing, or a
-//! drawdown falls before the agreement's own date. The finding cites the agreement's conditions for each drawing.
+//! A drawdown, rollover or commitment change admits that a condition is unmet, such as a default that is continuing, or
+//! a drawdown falls before the agreement's own date. The finding cites the agreement's conditions for each drawing.
 //!
 //! That the ledger lacks an event shows nothing, so the signer still answers for the conditions that no record shows.
 

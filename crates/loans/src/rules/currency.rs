@@ -1,5 +1,5 @@
-//! The agreement does not offer the currency, or the loan concerned is in another. Fees and commitment changes are in the
-//! base currency. No sum in such a notice is compared with the ledger.
+//! The agreement does not offer the currency, or the loan concerned is in another. Fees and commitment changes are in
+//! the base currency. No sum in such a notice is compared with the ledger.
 
 use itertools::Itertools;
 

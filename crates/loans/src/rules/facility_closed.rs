@@ -1,5 +1,5 @@
-//! A person has closed the facility, or its whole commitment has been cancelled. Neither full repayment nor today's date
-//! closes one. After a cancellation, what was already owed can still be paid.
+//! A person has closed the facility, or its whole commitment has been cancelled. Neither full repayment nor today's
+//! date closes one. After a cancellation, what was already owed can still be paid.
 
 use super::Report;
 use crate::case::Case;

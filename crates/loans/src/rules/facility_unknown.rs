@@ -1,5 +1,5 @@
-//! No facility matches the notice, or a second one matches about as well. The finding lists the candidates, and why each
-//! was not chosen.
+//! No facility matches the notice, or a second one matches about as well. The finding lists the candidates, and why
+//! each was not chosen.
 //!
 //! A facility is matched by an identifier, its deal name, its borrower and the agreement cited, allowing for
 //! abbreviations and misspellings. The borrower's name is not enough when the notice cites an agreement of another date

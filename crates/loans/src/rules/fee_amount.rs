@@ -1,8 +1,8 @@
 //! The fee recomputed from the ledger differs from the notice's by more than the tolerance, or cannot be recomputed.
 //!
 //! A commitment fee accrues on each day's undrawn amount and a facility fee on each day's commitment, at that day's fee
-//! rate, from the agreement's date until the commitment ends. A notice with no period is taken to bill all that is unpaid.
-//! Any other fee, such as an agency or extension fee, cannot be recomputed and always asks.
+//! rate, from the agreement's date until the commitment ends. A notice with no period is taken to bill all that is
+//! unpaid. Any other fee, such as an agency or extension fee, cannot be recomputed and always asks.
 
 use finance::{Accruing, Dated};
 use rust_decimal::Decimal;

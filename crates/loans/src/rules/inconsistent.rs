@@ -1,6 +1,6 @@
 //! The document contradicts itself: words against figures, rows against their total, a value date before its own date,
-//! a period that ends before it starts or is not of the tenor stated, a rate that is not the sum of its parts, or old and
-//! new commitments that differ by other than the change. Its own accrual arithmetic gets the interest tolerance.
+//! a period that ends before it starts or is not of the tenor stated, a rate that is not the sum of its parts, or old
+//! and new commitments that differ by other than the change. Its own accrual arithmetic gets the interest tolerance.
 
 use finance::{Accruing, Dated, DayCount};
 use rust_decimal::Decimal;

@@ -1,6 +1,6 @@
-//! The stated principal is not that loan's in the ledger on every accruing day. Where the notice has a table, each row is
-//! compared on its own days, at facility level or as the desk's share. Interest on a sum prepaid is compared with that
-//! sum. A rate set's principal is compared on the period's first day.
+//! The stated principal is not that loan's in the ledger on every accruing day. Where the notice has a table, each row
+//! is compared on its own days, at facility level or as the desk's share. Interest on a sum prepaid is compared with
+//! that sum. A rate set's principal is compared on the period's first day.
 //!
 //! Where the balance moved and the amount is right, a notice with no table may state any of the period's balances.
 

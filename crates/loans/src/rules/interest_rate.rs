@@ -1,5 +1,5 @@
-//! An interest notice's rate differs from the loan's by more than the tolerance. Where the rate moved within the period,
-//! any of its rates or their average will do.
+//! An interest notice's rate differs from the loan's by more than the tolerance. Where the rate moved within the
+//! period, any of its rates or their average will do.
 //!
 //! A rate that a drawdown, rollover or rate set states contradicts the terms: the fixed rate, the margin, the spread
 //! adjustment, the floor, the desk's own series, or the rate already set for that period. A rate set that matches no

@@ -1,6 +1,6 @@
 //! The lender's share stated is not the desk's part of the amount. Principal follows the share on the value date;
-//! interest and fees follow it from day to day. A notice that states a share, on a facility for which the desk holds none,
-//! raises `term-unknown`.
+//! interest and fees follow it from day to day. A notice that states a share, on a facility for which the desk holds
+//! none, raises `term-unknown`.
 
 use super::{Report, term_unknown};
 use crate::case::Case;

@@ -8,8 +8,8 @@
 //! | Rate set | `rate_pct`, `value_date` |
 //! | Commitment change | `value_date`, and `new_commitment` or `direction` with `amount` |
 //!
-//! A notice that could be about any of several loans needs `loan_reference` or `loan_date`. A backfilled notice that has
-//! a notice period needs `notice_date`.
+//! A notice that could be about any of several loans needs `loan_reference` or `loan_date`. A backfilled notice that
+//! has a notice period needs `notice_date`.
 
 use rust_decimal::Decimal;
 

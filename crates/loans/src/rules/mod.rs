@@ -32,6 +32,7 @@ pub(crate) mod replaces;
 mod report;
 mod risk_high;
 mod sign_off;
+mod stance;
 mod term_unknown;
 mod uses;
 

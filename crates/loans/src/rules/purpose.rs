@@ -9,8 +9,8 @@
 //! | Working capital, running costs, capital spending, refinancing or the costs of the deal | If the clause names it, or general corporate purposes |
 //! | Anything else | Only if the clause uses the same words |
 //!
-//! Where the agreement does not confine the use at all, general corporate purposes are taken as permitted. A long purpose
-//! in unfamiliar words always asks.
+//! Where the agreement does not confine the use at all, general corporate purposes are taken as permitted. A long
+//! purpose in unfamiliar words always asks.
 //!
 //! A notice that states no purpose raises nothing. A configured model's opinion can raise a question, and never settle
 //! one. The policy holds the list of embargoed places.
@@ -18,16 +18,21 @@
 use evidence::Clause;
 
 use super::Report;
-use super::uses::{Stance, Standing, Use, separate_uses};
+use super::stance::{Stance, separate_uses};
+use super::uses::{Standing, Use};
 use crate::case::Case;
 use crate::reading::NoticeField::Purpose;
 use crate::reading::{Kind, Topic};
 use crate::words::Words;
 use crate::{Finding, Rule};
 
-const ABOUT_USE: &str = "use the proceeds|use of proceeds|proceeds of the|proceeds of any|proceeds of each|proceeds of all|\
-    proceeds shall|proceeds will|such proceeds|amounts borrowed|be used|use the loan*|use the facility|apply the|applied towards|\
-    to finance|to refinance|purpose of the|working capital|general corporate";
+const ABOUT_USE: &str = "use the proceeds|use of proceeds|proceeds of the loan*|proceeds of any loan*|\
+    proceeds of each|proceeds of the advance*|proceeds of the borrowing*|proceeds of the revolving|\
+    proceeds of the term|proceeds of the facility|amounts borrowed|use the loan*|use the facility";
+/// Words that show a short clause to be about the use of the money. A long one on any subject may hold them.
+const HINTS_OF_USE: &str =
+    "proceeds|borrowed|use the|be used|apply the|applied towards|to finance|to refinance|purpose*|working capital";
+const SHORT_CLAUSE_CHARS: usize = 700;
 /// A purpose with more unfamiliar words than this may hold a use that no list here knows.
 const UNFAMILIAR_WORDS_MAX: usize = 8;
 
@@ -53,7 +58,8 @@ fn governing<'a>(case: &Case<'a>) -> Vec<&'a Clause> {
     let governs = |(rank, clause): &(usize, &Clause)| {
         let (heading, text) = (Words::of(&clause.heading), Words::of(&clause.text));
         heading.has_any("purpose|purposes|use of")
-            || (*rank == 0 && text.has_any(ABOUT_USE))
+            || (*rank == 0
+                && text.has_any(if clause.text.len() <= SHORT_CLAUSE_CHARS { HINTS_OF_USE } else { ABOUT_USE }))
             || (text.has("proceeds") && Use::GENERAL.is_in_clause(&text))
     };
     case.terms.topic_clauses(Topic::Purpose).iter().enumerate().filter(governs).map(|(_, clause)| clause).collect()

@@ -1,7 +1,7 @@
 //! The notice revises or withdraws an earlier one. Approval reverses the earlier notice's entries and books this one's.
 //!
-//! The earlier notice is found by the reference or the date cited, or else by its kind and value date. The finding names
-//! it, or says that none was found and that nothing will be reversed.
+//! The earlier notice is found by the reference or the date cited, or else by its kind and value date. The finding
+//! names it, or says that none was found and that nothing will be reversed.
 
 use super::Report;
 use crate::case::Replaced;

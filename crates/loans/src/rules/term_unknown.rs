@@ -1,7 +1,7 @@
 //! A check needs a term, a rate, a fixing, an exchange rate or a calendar that nobody has supplied. Nothing is guessed.
 //!
-//! An absent limit raises nothing: a minimum, a multiple, tenors, a notice period, a cut-off, the end of availability or
-//! maturity. Whoever confirmed the agreement confirmed that it has none.
+//! An absent limit raises nothing: a minimum, a multiple, tenors, a notice period, a cut-off, the end of availability
+//! or maturity. Whoever confirmed the agreement confirmed that it has none.
 
 use std::fmt::Display;
 

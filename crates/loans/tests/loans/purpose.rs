@@ -97,6 +97,8 @@ fn a_prohibition_outweighs_general_purposes_and_the_other_facility() {
 #[test]
 fn a_narrow_clause_permits_only_what_it_names() {
     judge(NARROW, &["To refinance the Existing Notes"], &["Working capital", "General corporate purposes"]);
+    let covenant = "Use the proceeds of any Loan for any purposes other than refinancing the Existing Notes.";
+    judge(covenant, &["To refinance the Existing Notes"], &["Working capital"]);
     judge(PARTICULAR, &["Planting of the orchard at Hollow Farm"], &["A marquee for weddings at the farm"]);
 }
 
