@@ -1,0 +1,97 @@
+"""Seeded agreements and text-PDF notices, in any number."""
+
+import random
+import re
+import textwrap
+from collections.abc import Iterator
+from datetime import date, timedelta
+from pathlib import Path
+
+SAMPLE = Path(__file__).parents[1] / "corpus/source/text/wrenfield.txt"
+ACCOUNT = "4410027789"
+LINES_A_PAGE = 58
+SYLLABLES = ["bar", "cor", "del", "fen", "gal", "hol", "jun", "kel", "lom", "mar", "nor", "pel", "quin", "ros", "tav"]
+TRADES = ["Freight", "Foods", "Mining", "Textiles", "Optics", "Timber", "Energy", "Plastics", "Marine", "Dairy"]
+
+
+def borrowers(count: int) -> list[str]:
+    chance = random.Random(1)
+    words: dict[str, None] = {}
+    while len(words) < 2 * count:
+        words["".join(chance.sample(SYLLABLES, 3)).title()] = None
+    listed = list(words)
+    return [f"{listed[2 * n]} {listed[2 * n + 1]} {chance.choice(TRADES)}" for n in range(count)]
+
+
+def pdf(lines: list[str]) -> bytes:
+    pages = [lines[start : start + LINES_A_PAGE] for start in range(0, len(lines), LINES_A_PAGE)]
+    kids = " ".join(f"{4 + 2 * n} 0 R" for n in range(len(pages)))
+    objects = [
+        "<</Type/Catalog/Pages 2 0 R>>",
+        f"<</Type/Pages/Count {len(pages)}/Kids[{kids}]/MediaBox[0 0 612 792]/Resources<</Font<</F 3 0 R>>>>>>",
+        "<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding/WinAnsiEncoding>>",
+    ]
+    for page in pages:
+        escaped = (re.sub(r"[()\\]", r"\\\g<0>", line) for line in page)
+        text = "BT /F 10 Tf 12 TL 54 750 Td " + " ".join(f"({line})'" for line in escaped) + " ET"
+        objects.append(f"<</Type/Page/Parent 2 0 R/Contents {len(objects) + 2} 0 R>>")
+        objects.append(f"<</Length {len(text)}>>stream\n{text}\nendstream")
+    file, offsets = ["%PDF-1.4\n"], [9]
+    for number, body in enumerate(objects, 1):
+        file.append(f"{number} 0 obj\n{body}\nendobj\n")
+        offsets.append(offsets[-1] + len(file[-1]))
+    table = "".join(f"{offset:010} 00000 n \n" for offset in offsets[:-1])
+    file.append(f"xref\n0 {len(offsets)}\n0000000000 65535 f \n{table}")
+    file.append(f"trailer\n<</Size {len(offsets)}/Root 1 0 R>>\nstartxref\n{offsets[-1]}\n%%EOF\n")
+    return "".join(file).encode("cp1252", "replace")
+
+
+def agreement(borrower: str, pages: int = 0) -> bytes:
+    """The sample revolver under another name, padded with further articles to at least that many pages."""
+    text = SAMPLE.read_text().replace("Wrenfield Cold Storage", borrower)
+    text = text.replace("WRENFIELD COLD STORAGE", borrower.upper())
+    text = re.sub(r"(?m)^(\.[a-z-]+|#+|\[.*\]$|\|!?) *|\*\*| //", "", text).replace(" | ", "  ")
+    paragraphs = text.splitlines()
+    lines = [line for paragraph in paragraphs for line in [*textwrap.wrap(paragraph, 105), ""]]
+    prose = [paragraph[4:] for paragraph in paragraphs if paragraph.startswith("(") and len(paragraph) > 200]
+    chance, section = random.Random(2), 0
+    padding: list[str] = []
+    while len(lines) + len(padding) < pages * LINES_A_PAGE:
+        number = f"Section {10 + section // 50}.{section % 50 + 1:02}  Further Terms."
+        padding += [*textwrap.wrap(f"{number} {' '.join(chance.sample(prose, 4))}", 105), ""]
+        section += 1
+    signatures = next(n for n, line in enumerate(lines) if line.startswith("IN WITNESS"))
+    return pdf(lines[:signatures] + padding + lines[signatures:])
+
+
+def notice(title: str, borrower: str, value_date: date, rows: list[str]) -> bytes:
+    return pdf(
+        [
+            title,
+            "",
+            f"Date: {value_date - timedelta(days=7):%B %d, %Y}",
+            f"Borrower: {borrower}, Inc.",
+            "Agreement: Revolving Credit Agreement dated as of January 15, 2025",
+            "",
+            *rows,
+        ]
+    )
+
+
+def drawdown(borrower: str) -> bytes:
+    rows = [
+        "Amount of Borrowing: USD 150,000,000.00",
+        "Date of Borrowing: February 3, 2025",
+        "Type of Borrowing: Base Rate",
+        "Purpose: Working capital",
+        f"Account number: {ACCOUNT}",
+    ]
+    return notice("BORROWING REQUEST", borrower, date(2025, 2, 3), rows)
+
+
+def prepayments(borrower: str, count: int) -> Iterator[bytes]:
+    """Ten a week from a Wednesday, for sums so small that the agreement's minimum must be set aside."""
+    for n in range(count):
+        value_date = date(2025, 2, 12) + timedelta(weeks=n // 10 % 250)
+        rows = [f"Prepayment amount: USD {10_000 + n:,}.00", f"Prepayment date: {value_date:%B %d, %Y}"]
+        yield notice("NOTICE OF PREPAYMENT", borrower, value_date, rows)
