@@ -82,7 +82,8 @@ def drawdown(borrower: str) -> bytes:
     rows = [
         "Amount of Borrowing: USD 150,000,000.00",
         "Date of Borrowing: February 3, 2025",
-        "Type of Borrowing: Base Rate",
+        "Type of Borrowing: Term SOFR",
+        "Interest Period: Three months",
         "Purpose: Working capital",
         f"Account number: {ACCOUNT}",
     ]
