@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use evidence::{Candidate, Cited};
 use itertools::Itertools;
-use loans::reading::{Field, Term};
+use loans::reading::{Field, Fields, Term};
 
 use super::text::{Run, Text};
 use crate::calibration::{Features, Weights};
@@ -27,13 +27,11 @@ pub struct Claim {
     pub at: Run,
     /// The words followed to reach the value, starting in the operative clause.
     pub links: Vec<Run>,
-    /// The words name the loans in focus, and do not merely cover them.
-    pub specific: bool,
 }
 
 impl Claim {
     pub fn new(value: impl ToString, at: Run, points: f64) -> Self {
-        Self { value: value.to_string(), points, at, links: Vec::new(), specific: false }
+        Self { value: value.to_string(), points, at, links: Vec::new() }
     }
 
     pub fn plus(mut self, points: f64, holds: bool) -> Self {
@@ -45,10 +43,6 @@ impl Claim {
     pub fn via(mut self, link: Run) -> Self {
         self.links.insert(0, link);
         self
-    }
-
-    pub fn specific(self, specific: bool) -> Self {
-        Self { specific, ..self }
     }
 
     /// The word whose clause governs.
@@ -137,6 +131,10 @@ pub struct Sheet(pub BTreeMap<Term, Choice>);
 impl Sheet {
     pub fn decide(&mut self, text: &Text, term: Term, claims: impl IntoIterator<Item = Claim>) {
         self.0.extend(Choice::among(text, claims).map(|choice| (term, choice)));
+    }
+
+    pub fn fields(&self, text: &Text) -> Fields<Term> {
+        self.0.iter().map(|(term, choice)| (*term, choice.field(text))).collect()
     }
 
     pub fn get(&self, term: Term) -> Option<Claim> {

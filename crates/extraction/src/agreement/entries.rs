@@ -7,6 +7,7 @@ use retrieval::{Outline, Region};
 use super::text::{Pause, Run, Text};
 
 const LABEL_WORDS_MAX: usize = 6;
+const PROSE_WORDS_MIN: usize = 7;
 /// How far a label's text may run when no other label follows.
 const LABELLED_WORDS_MAX: usize = 120;
 /// How far before a name given in passing its value may stand.
@@ -42,8 +43,8 @@ pub fn entries(text: &Text, outline: &Outline) -> Vec<Entry> {
         let next = names[index + 1..].iter().map(|next| next.start).find(|start| *start > name.end);
         let end = next.unwrap_or(text.len()).min(name.end + LABELLED_WORDS_MAX);
         // `Borrower ("you")` is the label `Borrower`.
-let name_end = text.bracket(name.end - 1).map_or(name.end, |bracket| bracket.start.max(name.start + 1));
-entries.push(Entry { name: name.start..name_end, body: name.end..end, style: Style::Label });
+        let name_end = text.bracket(name.end - 1).map_or(name.end, |bracket| bracket.start.max(name.start + 1));
+        entries.push(Entry { name: name.start..name_end, body: name.end..end, style: Style::Label });
     }
     entries.sort_by_key(|entry| (entry.name.end, entry.style));
     entries.dedup_by_key(|entry| entry.name.end);
@@ -66,8 +67,9 @@ fn definitions(text: &Text, outline: &Outline) -> Vec<Entry> {
             (name.end..whole.end.max(name.end), Style::Defined)
         };
         let is_hidden = text.run(definition.at..definition.at + definition.term.len() + 4).is_empty();
-// `... provided that, if extended, "Maturity Date" shall mean ...` is part of the entry that it stands in.
-let restates = |outer: &Entry| outer.body.contains(&start) && text.keys(outer.name.clone()) == text.keys(name.clone());
+        // `... provided that, if extended, "Maturity Date" shall mean ...` is part of the entry that it stands in.
+        let restates =
+            |outer: &Entry| outer.body.contains(&start) && text.keys(outer.name.clone()) == text.keys(name.clone());
         if !name.is_empty() && !is_hidden && !entries.iter().rev().take(6).any(restates) {
             entries.push(Entry { name, body, style });
         }
@@ -77,13 +79,22 @@ let restates = |outer: &Entry| outer.body.contains(&start) && text.keys(outer.na
 
 /// The lines that hold a label and its value, each of which starts a sentence of its own.
 pub fn labelled_lines(document: &Document) -> impl Iterator<Item = usize> {
-    let labelled = |line: &&Line| label_end(document, line).is_some_and(|(end, pause)| pause == Pause::Colon || line.starts_paragraph && end < line.bytes.end);
+    let labelled = |line: &&Line| {
+        label_end(document, line)
+            .is_some_and(|(end, pause)| pause == Pause::Colon || line.starts_paragraph && end < line.bytes.end)
+    };
     let continues = |line: &Line| {
         let above = &document.lines[document.line_at(line.bytes.start).saturating_sub(1)];
-let last = document.line_text(above).rsplit(' ').next().unwrap_or_default();
-!line.starts_paragraph && last.starts_with(char::is_lowercase) && label_end(document, above).is_none()
+        !line.starts_paragraph && runs_on(document, above) && label_end(document, above).is_none()
     };
     document.lines.iter().filter(labelled).filter(move |line| !continues(line)).map(|line| line.bytes.start)
+}
+
+/// Whether a line is prose that breaks off in mid-sentence.
+pub fn runs_on(document: &Document, line: &Line) -> bool {
+    let words = &document.words[line.words.clone()];
+    let prose = words.iter().filter(|word| document.word_text(word).starts_with(char::is_lowercase)).count() >= 2;
+    prose && words.len() >= PROSE_WORDS_MIN && document.line_text(line).ends_with(char::is_alphabetic)
 }
 
 /// Where the label that opens a line ends: at a colon, at the edge of its cell, or with its paragraph.

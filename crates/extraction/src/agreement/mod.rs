@@ -14,9 +14,9 @@ pub(crate) mod text;
 
 use std::collections::BTreeMap;
 
-use ballot::{Claim, Sheet};
+use ballot::Claim;
 use documents::Document;
-use loans::reading::{AgreementReading, FacilityReading, Fields, RateOption, Term, Topic};
+use loans::reading::{AgreementReading, FacilityReading, RateOption, Term, Topic};
 pub use recognise::recognise;
 use retrieval::{AgreementIndex, Outline};
 use scope::{Facility, Focus};
@@ -100,7 +100,7 @@ pub(crate) fn fill(source: &Source, reading: &mut AgreementReading) {
         sheet
     };
     let main = sheet_for(&focus);
-    reading.terms = fields(source, &main, |_, _| true);
+    reading.terms = main.fields(text);
     reading.pricing_grid = statements.grids.levels(source, &focus);
     for (term, choice) in &main.0 {
         // A commitment's figure stands in a definition or a schedule; the promise to lend is what limits a drawdown.
@@ -114,10 +114,10 @@ pub(crate) fn fill(source: &Source, reading: &mut AgreementReading) {
     }
 
     for (name, facility) in terms::other_facilities(source, focus.facility) {
-        let sheet = sheet_for(&Focus { facility, ..focus });
-        if sheet.0.get(&Term::Commitment).is_some_and(|choice| choice.best().specific) {
-            let terms = fields(source, &sheet, |term, _| FACILITY_TERMS.contains(&term));
-            reading.other_facilities.push(FacilityReading { name: text.printed(&name), terms });
+        let mut sheet = sheet_for(&Focus { facility, is_main_facility: false, ..focus });
+        sheet.0.retain(|term, _| FACILITY_TERMS.contains(term));
+        if sheet.0.contains_key(&Term::Commitment) {
+            reading.other_facilities.push(FacilityReading { name: text.printed(&name), terms: sheet.fields(text) });
         }
     }
     reading.facility_name = match focus.facility {
@@ -133,13 +133,6 @@ pub(crate) fn fill(source: &Source, reading: &mut AgreementReading) {
         sheet.0.retain(|term, _| !deal.0.contains_key(term) && !RATE_BLIND_TERMS.contains(term));
         sheet.decide(text, Term::Benchmark, option.benchmark.map(|it| Claim::new(it, named_at.clone(), 5.0)));
         sheet.decide(text, Term::Currency, [Claim::new(option.currency, named_at, 5.0)]);
-        reading
-            .other_rate_options
-            .push(RateOption { name: name.to_owned(), terms: fields(source, &sheet, |_, _| true) });
+        reading.other_rate_options.push(RateOption { name: name.to_owned(), terms: sheet.fields(text) });
     }
-}
-
-fn fields(source: &Source, sheet: &Sheet, keep: impl Fn(Term, &Claim) -> bool) -> Fields<Term> {
-    let kept = sheet.0.iter().filter(|(term, choice)| keep(**term, choice.best()));
-    kept.map(|(term, choice)| (*term, choice.field(&source.text))).collect()
 }

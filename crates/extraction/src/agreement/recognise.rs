@@ -8,7 +8,7 @@ use super::terms::{TITLE, title_at};
 use super::text::{Run, Text};
 
 /// The cover, contents and first definitions of the longest agreement show what it is.
-const BYTES_READ_MAX: usize = 40_000;
+const BYTES_READ_MAX: usize = 24_000;
 /// The shortest form that could state a loan's terms.
 const BYTES_MIN: usize = 400;
 /// A filing's header or a website's summary may stand before the title.
@@ -18,7 +18,7 @@ const NOTICE_WORDS_MAX: usize = 2500;
 
 pub const AMENDMENT_TITLE: &str =
     "amendment|amending/modification/supplemental/variation/extension agreement/letter/deed|deed of variation";
-const AMENDS: &str = "is/are/be hereby? further? amended/modified/extended/increased/replaced|agree* to amend|hereby amend*|\
+const AMENDS: &str = "is/are/be hereby? further? amended/modified/extended/increased/replaced/changed/reduced|agree* to amend|hereby amend*|\
     amended as follows|wish* to amend|amendments to";
 const NOTICE_TITLE: &str =
     "notice|request|advice|invoice|statement|certificate|confirmation|demand|reminder|notification";
@@ -55,10 +55,13 @@ pub fn recognise(document: &Document) -> Option<Cited<Kind>> {
     let title = |pattern: &str| text.within(&head, pattern).find(|found| is_title(&text, found));
     let start = |title: &Option<Run>| title.as_ref().map_or(usize::MAX, |title| title.start);
     let is_long = text.len() > NOTICE_WORDS_MAX;
-    let made = || text.first(&head, "this agreement is? dated/made ~12 between").filter(|_| text.all("borrower|borrowers").len() > 2);
-let (agreement, amendment) = (title(TITLE).or_else(made), title(AMENDMENT_TITLE));
+    let made = || {
+        text.first(&head, "this agreement is? dated/made ~12 between")
+            .filter(|_| text.all("borrower|borrowers").len() > 2)
+    };
+    let (agreement, amendment) = (title(TITLE).or_else(made), title(AMENDMENT_TITLE));
     let first = start(&agreement).min(start(&amendment));
-    if start(&title(NOTICE_TITLE)) < first && !is_long || start(&title(OTHER_TITLE)) < first && first > 60 {
+    if start(&title(NOTICE_TITLE)) < first && !is_long || start(&title(OTHER_TITLE).filter(|other| !text.has(&text.line(other.start), "credit|loan|facilit*"))) < first  {
         return None;
     }
     let cite =

@@ -35,8 +35,8 @@ pub enum Product {
     Sonia,
     Euribor,
     ForeignRate,
-AnyForeignRate,
-BaseRate,
+    AnyForeignRate,
+    BaseRate,
     /// Swingline loans, bid loans and letters of credit.
     Ancillary,
     Fee,
@@ -59,10 +59,8 @@ const PRODUCTS: &[(Product, &str)] = &[
     (Product::Overnight, "rfr|compounded rate|daily simple rfr"),
     (Product::Sonia, "sonia"),
     (Product::Euribor, "euribor|euribo|eurib"),
-    (
-        Product::ForeignRate,
-        "tibor|tibo|cdor|corra|saron|bbsy|stibor|cd rate/loan*/borrowing*"),
-(Product::AnyForeignRate, "alternative currency daily/term rate"),
+    (Product::ForeignRate, "tibor|tibo|cdor|corra|saron|bbsy|stibor|cd rate/loan*/borrowing*"),
+    (Product::AnyForeignRate, "alternative currency daily/term rate"),
     (
         Product::BaseRate,
         "base rate|abr|cbfr|prime|reference rate loan*/advance*|floating rate loan*/advance*/borrowing*",
@@ -156,20 +154,28 @@ impl<T: Copy> Tagged<T> {
         let judged = |(run, tag): &(Run, T)| {
             let fit = judge(run, *tag).filter(|_| !text.is_aside(run.start, value))?;
             // An exception that has a value of its own is what that value is for.
-let has_value = run.start < value.start && text.starting(rings[0].start, "other than").is_some();
-let excepted = text.follows(run.start, 2, "other than|excluding|not denominated in|not being") && !has_value;
+            let has_value = run.start < value.start && text.starting(rings[0].start, "other than").is_some();
+            let excepted =
+                text.follows(run.start, 2, "other than|excluding|not denominated in|not being") && !has_value;
             if excepted { (fit == Fit::Own).then_some(Fit::Other) } else { Some(fit) }
         };
         // In the value's own phrase, the nearest list of alternatives is the one that it is for.
-let listed = |a: (Run, Fit), b: (Run, Fit)| {
-if (a.0.end..b.0.start).all(|at| text.is(at, LIST_WORDS)) { Ok((a.0.start..b.0.end, a.1.max(b.1))) } else { Err((a, b)) }
-};
-let distance = |run: &Run| run.start.saturating_sub(value.end).max(value.start.saturating_sub(run.end));
-let own = rings.first().map_or(&[][..], |ring| self.within(ring)).iter();
-let lists = own.filter_map(|found| Some((found.0.clone(), judged(found)?))).coalesce(listed);
-let nearest = lists.min_by_key(|(run, fit)| (distance(run), Reverse(*fit))).map(|(_, fit)| fit);
-let wider = || rings.iter().skip(1).find_map(|ring| self.within(ring).iter().filter_map(judged).max());
-nearest.or_else(wider).unwrap_or(Fit::Unstated)
+        let listed = |a: (Run, Fit), b: (Run, Fit)| {
+            let between = a.0.end..b.0.start;
+            let joined =
+                between.len() <= 12 && !between.contains(&value.start) && text.has(&between, "or a/an|and/or any");
+            if joined || between.clone().all(|at| text.is(at, LIST_WORDS)) {
+                Ok((a.0.start..b.0.end, a.1.max(b.1)))
+            } else {
+                Err((a, b))
+            }
+        };
+        let distance = |run: &Run| run.start.saturating_sub(value.end).max(value.start.saturating_sub(run.end));
+        let own = rings.first().map_or(&[][..], |ring| self.within(ring)).iter();
+        let lists = own.filter_map(|found| Some((found.0.clone(), judged(found)?))).coalesce(listed);
+        let nearest = lists.min_by_key(|(run, fit)| (distance(run), Reverse(*fit))).map(|(_, fit)| fit);
+        let wider = || rings.iter().skip(1).find_map(|ring| self.within(ring).iter().filter_map(judged).max());
+        nearest.or_else(wider).unwrap_or(Fit::Unstated)
     }
 }
 
@@ -226,6 +232,7 @@ pub struct Focus {
     pub currency: &'static str,
     pub in_base_currency: bool,
     pub facility: Facility,
+pub is_main_facility: bool,
 }
 
 /// How the words around a value suit the loans in focus.
@@ -287,12 +294,18 @@ impl Focus {
         let (text, mentions) = (&source.text, &source.mentions);
         let product = |run: &Run, product| {
             // What a loan is converted to, or its rate derived from, is not what it is.
-            let converted = text.follows(run.start, 1, "to|into") && !text.follows(run.start, 1, "respect/relation/prior/reference/applicable to") && text.follows(run.start, 12, "conversion of|convert");
-let incidental = converted && product == Product::BaseRate || text.follows(run.start, 2, "base rate ~6 reference to");
-let for_another = product == Product::Ancillary && !spot.phrase().contains(&run.start) && text.has(spot.phrase(), "revolving");
-let any_currency = product == Product::AnyForeignRate || product == Product::TermRate && !text.has(run, "sofr");
-let fit = if any_currency && !self.in_base_currency { Fit::Unstated } else { self.product_fit(product) };
-(!incidental && !for_another).then_some(fit)
+            let converted = text.follows(run.start, 1, "to|into")
+                && !text.follows(run.start, 1, "respect/relation/prior/reference/applicable to")
+                && text.follows(run.start, 12, "conversion of|convert");
+            let incidental =
+                converted && product == Product::BaseRate || text.follows(run.start, 2, "base rate ~6 reference to");
+            let for_another = product == Product::Ancillary
+                && !spot.phrase().contains(&run.start)
+                && text.has(spot.phrase(), "revolving");
+            let any_currency =
+                product == Product::AnyForeignRate || product == Product::TermRate && !text.has(run, "sofr");
+            let fit = if any_currency && !self.in_base_currency { Fit::Unstated } else { self.product_fit(product) };
+            (!incidental && !for_another).then_some(fit)
         };
         let currency = |run: &Run, code| self.currency_fit(code).filter(|_| !spot.value.contains(&run.start));
         let rings = [spot.rings.clone(), source.headings(spot.value.start)].concat();

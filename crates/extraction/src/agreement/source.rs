@@ -6,10 +6,10 @@ use std::ops::Range;
 use evidence::Clause;
 use itertools::Itertools;
 use loans::reading::Topic;
-use retrieval::{Kind, Outline, Region};
+use retrieval::{Kind, Node, Outline, Region};
 use rustc_hash::FxHashMap;
 
-use super::entries::{Entry, Style, entries, labelled_lines};
+use super::entries::{Entry, Style, entries, labelled_lines, runs_on};
 use super::scope::Mentions;
 use super::text::{Run, Text};
 use crate::values::{Found, Scan};
@@ -33,7 +33,15 @@ pub struct Source<'a> {
 impl<'a> Source<'a> {
     pub fn new(outline: &'a Outline<'a>, clauses: &BTreeMap<Topic, Vec<Clause>>, hidden: &[Range<usize>]) -> Self {
         let document = outline.document();
-        let starts = outline.nodes().iter().filter(|node| node.kind != Kind::Item).map(|node| node.bytes.start);
+        let line_above = |byte: usize| document.lines.get(document.line_at(byte).checked_sub(1)?);
+        let interrupts = |node: &Node| {
+            node.kind == Kind::Division && line_above(node.bytes.start).is_some_and(|line| runs_on(document, line))
+        };
+        let starts = outline
+            .nodes()
+            .iter()
+            .filter(|node| node.kind != Kind::Item && !interrupts(node))
+            .map(|node| node.bytes.start);
         let text = Text::new(document, hidden, &starts.merge(labelled_lines(document)).collect_vec());
         let entries = entries(&text, outline);
         let mut defined = entries.iter().filter(|entry| entry.style == Style::Defined).map(|entry| entry.name.start);
@@ -80,8 +88,8 @@ impl<'a> Source<'a> {
 
     /// The longest defined term that starts at a word, and its entry.
     pub fn term_at(&self, at: usize) -> Option<(Run, &Entry)> {
-        let longest =
-            (at..at + TERM_WORDS_MAX).take_while(|at| self.text.word(*at).capital || self.text.is_figure(*at) || self.text.is(*at, "of"));
+        let longest = (at..at + TERM_WORDS_MAX)
+            .take_while(|at| self.text.word(*at).capital || self.text.is_figure(*at) || self.text.is(*at, "of"));
         (at + 1..=longest.last()? + 1)
             .rev()
             .find_map(|end| Some((at..end, &self.entries[*self.by_name.get(&self.text.keys(at..end))?])))

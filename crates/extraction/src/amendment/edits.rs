@@ -87,14 +87,20 @@ fn new_words(text: &Text, verb: &Run, end: usize) -> Run {
         _ if removal.is_some() || text.has(verb, "deleted") || text.has(&lead, "by") => end,
         _ => verb.end,
     };
-    start..text.first(&(start..sentence.end.max(start)), FOR_THE_OLD).map_or(end, |old| old.start).max(start)
+    let rest = start..sentence.end.max(start);
+    let substituted = text.within(&rest, "for").find(|it| text.has(&lead, "substituting") && text.word(it.end).quoted);
+    // An edit to one figure among several, such as one kind of loan's margin, does not restate the term.
+    let is_partial =
+        colon.is_none() && text.has(&(verb.end..start), "base rate|abr|swing*|letter* of credit|level|tier");
+    let end =
+        if is_partial { start } else { text.first(&rest, FOR_THE_OLD).or(substituted).map_or(end, |old| old.start) };
+    start..end.max(start)
 }
 
 fn subject(text: &Text, instruction: &Run) -> Option<Run> {
     let name = |last: Run| {
         let in_name = |at: &usize| {
-            text.word(*at).capital
-                && !text.is(*at, "the each")
+            (text.word(*at).capital || text.is(*at, "of") && text.is(at.saturating_sub(1), "letter line")) && !text.is(*at, "the each")
                 && !text.word(at + 1).quoted
                 && text.word(at + 1).pause == Pause::None
         };

@@ -8,7 +8,7 @@ use std::ops::Range;
 use documents::Document;
 use edits::{Edit, edits};
 use itertools::Itertools;
-use loans::reading::{AgreementReading, AmendmentReading, Term};
+use loans::reading::{AgreementReading, AmendmentReading, Field, Term};
 use retrieval::{AgreementIndex, Outline};
 
 use crate::agreement::ballot::{Choice, Claim, Sheet};
@@ -52,13 +52,20 @@ pub fn read(document: &Document, outline: &Outline, index: &AgreementIndex) -> A
     let mut reading = AmendmentReading {
         title: field(title.map(|at| Claim::new(text.printed(&at), at, 5.0)).into_iter().collect()),
         effective_date: field(effective_dates(&source, &own, signed)),
-        amends: amends.0.iter().map(|(term, choice)| (*term, choice.field(text))).collect(),
+        amends: amends.fields(text),
         ..AmendmentReading::default()
     };
     let edits = edits(text, &own);
     let mut read_at = Vec::new();
     if let Some(start) = copy {
         reading.amended = read_copy(document, index, text.byte(start));
+        let effective = reading.effective_date.as_ref().map(|date| date.value.as_str()).unwrap_or_default();
+        let has_grid = !reading.amended.pricing_grid.is_empty();
+        reading.amended.terms.retain(|term, field| {
+            !(has_grid
+                && matches!(term, Term::MarginPct | Term::CommitmentFeePct)
+                && has_lapsed(text, field, effective))
+        });
     } else {
         let edited = edited_source(&source, &edits);
         let mut sheet = deal.clone();
@@ -165,6 +172,16 @@ fn read_copy(document: &Document, index: &AgreementIndex, start: usize) -> Agree
     }
     fill(&Source::new(&outline, &reading.clauses, &[]), &mut reading);
     reading
+}
+
+/// A copy still names the level at which the grid opened years ago, which must not reset today's pricing.
+fn has_lapsed(text: &Text, price: &Field, effective: &str) -> bool {
+    price.links.first().is_some_and(|opening| {
+        let sentence = text.sentence(text.run(opening.span.range()).start);
+        let dates = text.values(&sentence, Scan::dates).into_iter().filter_map(|(_, dated)| dated.date);
+        !text.has(&sentence, "amendment|restatement")
+            || dates.max().is_some_and(|last| last.to_string().as_str() < effective)
+    })
 }
 
 /// The amendment with only its new words showing, each edit defining the term that it names.

@@ -25,6 +25,9 @@ const OTHER_HEADING: &str = "swing*|competitive|bid|money market|absolute/negoti
 const WEAKER_OTHER_HEADING: &str = "letter* of credit|reduction*|termination|cancellation|conversion*|continuation*|interest|fees|\
     taxes|payments generally|funding of";
 
+/// A limit that is shown binds every later notice, so a faint claim to one is worse than none.
+pub const LIMIT_POINTS_MIN: f64 = 2.4;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Action {
     Drawdown,
@@ -62,12 +65,12 @@ impl Action {
         let retrieved = source.rank_in(topic, at).map_or(0.0, |rank| if rank == 0 { 1.2 } else { 0.5 });
         let region = match source.region(at) {
             Region::Attachment | Region::Contents => -3.0,
-            Region::Definitions => -2.0,
+            Region::Definitions => -3.0,
             _ => 0.0,
         };
         let headings = self.in_headings(source, at);
-let unconnected = if said.is_none() && headings <= 0.0 && retrieved == 0.0 { -2.0 } else { 0.0 };
-words + headings + retrieved + region + unconnected
+        let unconnected = if said.is_none() && headings <= 0.0 && retrieved == 0.0 { -2.0 } else { 0.0 };
+        words + headings + retrieved + region + unconnected
     }
 
     fn in_words(self, source: &Source, run: &Run, value: &Run) -> Option<Fit> {
@@ -77,7 +80,8 @@ words + headings + retrieved + region + unconnected
             text.follows(found.start, 0, ON_A_LOAN) && text.word(found.start).pause == Default::default()
                 || text.has(found, "prepay*|conversion|continuation|interest period")
         };
-        let draws = names(DRAWDOWN).any(|found| !is_object(&found) && !text.is(found.end, "party parties document documents base subsidiary"));
+        let draws = names(DRAWDOWN)
+            .any(|found| !is_object(&found) && !text.is(found.end, "party parties document documents base subsidiary"));
         let prepays = names(PREPAYMENT).next().is_some();
         let both = text.has(run, "borrowing* ~4 and/or partial/optional? prepayment*");
         let other = names(OTHER)
@@ -110,7 +114,7 @@ words + headings + retrieved + region + unconnected
                 && !text.has(heading, "optional|voluntary|revolving ~3 and|loans and swing*")
         };
         if headings.iter().any(excluded) {
-            return -4.0;
+            return -6.0;
         }
         let fit = headings.iter().find_map(|heading| {
             let (draws, prepays) = (text.has(heading, drawdown), text.has(heading, prepayment));

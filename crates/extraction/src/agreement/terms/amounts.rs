@@ -4,7 +4,7 @@ use itertools::Itertools;
 use loans::reading::Term;
 use rust_decimal::Decimal;
 
-use super::action::Action;
+use super::action::{Action, LIMIT_POINTS_MIN};
 use super::currency::dollar;
 use crate::agreement::ballot::{Claim, Sheet};
 use crate::agreement::scope::{Fit, Focus};
@@ -49,7 +49,11 @@ pub fn sums(source: &Source) -> Vec<Sum> {
         found.filter_map(|(at, sum)| Some((at, sum.value.normalize(), currency(&sum)?))).collect_vec()
     };
     let lends = |sentence: &Run| {
-        text.has(sentence, "amount*|minimum|multiple*|increments|part|each|loan|advance|borrowing|prepayment*") && text.has(&(sentence.start.saturating_sub(40)..sentence.end), "borrowing*|loan|loans|advance*|prepay*|prepaid|repay*|draw*|utili*|rede*")
+        text.has(sentence, "amount*|minimum|multiple*|increments|part|each|loan|advance|borrowing|prepayment*")
+            && text.has(
+                &(sentence.start.saturating_sub(40)..sentence.end),
+                "borrowing*|loan|loans|advance*|prepay*|prepaid|repay*|draw*|utili*|rede*",
+            )
     };
     let mut sums = Vec::new();
     for sentence in
@@ -79,7 +83,8 @@ pub fn sums(source: &Source) -> Vec<Sum> {
             roles(text, &at).into_iter().for_each(|role| add(role, &at, values.clone()));
         }
         let mut next = sentence.start;
-        for start in sentence.clone().filter(|at| text.has(&(*at..at + 4), "minimum|multiple")) {
+        let named = text.within(&sentence, "minimum|multiple").filter(|found| text.word(found.start).capital);
+        for start in named.flat_map(|found| text.before(found.start, 3).start..found.end) {
             let Some((term, entry)) = source
                 .term_at(start)
                 .filter(|(term, entry)| start >= next && entry.name != *term && entry.name.len() > 1)
@@ -134,7 +139,10 @@ pub fn read(source: &Source, focus: &Focus, sums: &[Sum], sheet: &mut Sheet) {
     for (index, action) in Action::BOTH.into_iter().enumerate() {
         let claims = |role: Role| {
             let likely = sums.iter().filter(|sum| sum.role == role && sum.points[index] > 0.0);
-            likely.flat_map(|sum| sum.claims(source, focus, sum.points[index])).collect_vec()
+            likely
+                .flat_map(|sum| sum.claims(source, focus, sum.points[index]))
+                .filter(|claim| claim.points >= LIMIT_POINTS_MIN)
+                .collect_vec()
         };
         let (mut minimums, mut steps) = (claims(Role::Minimum), claims(Role::Step));
         if action == Action::Prepayment {
@@ -167,7 +175,7 @@ pub fn read(source: &Source, focus: &Focus, sums: &[Sum], sheet: &mut Sheet) {
             sheet.decide(
                 text,
                 Term::DrawdownRemainderAllowed,
-                remainder.map(|at| Claim::new(true, at, minimum.points.min(5.0)).specific(minimum.specific)),
+                remainder.map(|at| Claim::new(true, at, minimum.points.min(5.0))),
             );
         }
     }
@@ -179,14 +187,12 @@ impl Sum {
         let claim = |(spot, value, _): &(Spot, Decimal, &str)| {
             let is_defined = !self.spot.value.contains(&spot.value.start);
             let own = if is_defined { focus.suit(source, spot) } else { suit };
-            let claim = Claim::new(value, spot.value.clone(), points + suit.points())
-                .plus(own.points(), is_defined)
-                .plus(
+            let claim =
+                Claim::new(value, spot.value.clone(), points + suit.points()).plus(own.points(), is_defined).plus(
                     -2.0,
                     source.text.bracket(spot.value.start).is_some_and(|it| source.text.is(it.start, "or"))
                         && own.product != Fit::Own,
-                )
-                .specific(suit.product == Fit::Own || own.product == Fit::Own || !focus.in_base_currency);
+                );
             if is_defined { claim.via(self.spot.value.clone()) } else { claim }
         };
         self.values.iter().filter(|(.., currency)| *currency == focus.currency).map(claim).collect()

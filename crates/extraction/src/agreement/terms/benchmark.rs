@@ -89,7 +89,10 @@ fn without_term_rate(source: &Source) -> Vec<(Benchmark, Claim)> {
     let floating = [
         (Benchmark::Prime, PRIME),
         (Benchmark::DailySofr, "sofr"),
-        (Benchmark::Other, "cost of funds ~3 plus|treasury rate ~3 plus|federal funds ~3 plus|over/above ~4 cost of funds"),
+        (
+            Benchmark::Other,
+            "cost of funds ~3 plus|treasury rate ~3 plus|federal funds ~3 plus|over/above ~4 cost of funds",
+        ),
     ];
     if let Some((benchmark, at)) = floating.iter().find_map(|(benchmark, names)| {
         Some((*benchmark, text.all(names).iter().filter(in_body).find(priced_on)?.clone()))

@@ -8,7 +8,7 @@ use crate::agreement::entries::Style;
 use crate::agreement::places::places;
 use crate::agreement::scope::{Benchmark, Fit, Focus};
 use crate::agreement::source::Source;
-use crate::agreement::text::Run;
+use crate::agreement::text::{Pause, Run};
 
 const BOND_MARKET: &str = "government securities|securities industry and financial|sifma";
 const TARGET: &str = "target|target2|t2|trans european";
@@ -52,8 +52,11 @@ pub fn read(source: &Source, focus: &Focus, sheet: &mut Sheet) {
                 "US_FED" if text.has(&at, AGENTS_STATE) => sheet.value(Term::Currency) == Some("USD"),
                 _ => true,
             };
-            let always = text.spot(at.clone()).rings.len() == 1 && centres.is_empty() && !focus.in_base_currency;
-if possible && (always || suit.product != Fit::Other && suit.currency != Fit::Other) {
+            let always = !focus.in_base_currency
+                && !(body.start..at.start).any(|at| text.word(at).pause >= Pause::Item)
+                && centre == "US_FED";
+            let always = always || centre == "US_SIFMA" && focus.benchmark == Some(Benchmark::DailySofr);
+            if possible && (always || suit.product != Fit::Other && suit.currency != Fit::Other) {
                 centres.push((at, centre));
             }
         }
@@ -69,11 +72,11 @@ if possible && (always || suit.product != Fit::Other && suit.currency != Fit::Ot
             .within(body, "principal financial centre/center")
             .filter(|at| !focus.suit(source, &text.spot(at.clone())).is_other());
         // A foreign currency cannot be paid while its own market is shut, whatever the definition leaves unsaid.
-let foreign = centres.last().map(|(at, _)| at.clone()).filter(|_| !focus.in_base_currency);
-centres.extend(homes.chain(foreign).filter_map(|at| Some((at, home?.1))));
+        let foreign = centres.last().map(|(at, _)| at.clone()).filter(|_| !focus.in_base_currency);
+        centres.extend(homes.chain(foreign).filter_map(|at| Some((at, home?.1))));
     }
     centres.sort_by_key(|(at, _)| at.start);
     let list = centres.iter().map(|(_, centre)| centre).unique().join(",");
-    let claim = centres.first().map(|(at, _)| Claim::new(list, at.clone(), 5.0).specific(true));
+    let claim = centres.first().map(|(at, _)| Claim::new(list, at.clone(), 5.0));
     sheet.decide(text, Term::BusinessCentres, claim);
 }

@@ -71,47 +71,74 @@ pub fn read(source: &Source, focus: &Focus, sheet: &mut Sheet) {
     let text = &source.text;
     let mut claims = sums(source, focus);
     // Beside other facilities, a total that names none is their sum.
-    let several = !other_facilities(source, focus.facility).is_empty()
-        || focus.facility != Facility::Revolving && main_facility(source) != focus.facility;
-    if several && claims.iter().any(|claim| claim.specific && claim.points >= 3.0) {
-        claims.retain(|claim| claim.specific);
+    let several = !other_facilities(source, focus.facility).is_empty();
+if !focus.is_main_facility || several && claims.iter().any(|(claim, fit)| *fit == Fit::Own && claim.points >= 3.0) {
+        claims.retain(|(_, fit)| *fit == Fit::Own);
     }
-    sheet.decide(text, Term::Commitment, claims);
+    sheet.decide(text, Term::Commitment, claims.into_iter().map(|(claim, _)| claim));
     sheet.decide(text, Term::Revolving, revolving(source, focus));
 }
 
-fn sums(source: &Source, focus: &Focus) -> Vec<Claim> {
+/// Each sum that could be the commitment, and how it names the facility in focus.
+fn sums(source: &Source, focus: &Focus) -> Vec<(Claim, Fit)> {
     let text = &source.text;
     let mut found: Vec<(Run, f64, Option<Run>)> = Vec::new();
     for (entry, prefix) in source.ending(SIZE_NAMES) {
         let in_facility_name = |at: usize| !source.mentions.facilities.within(&(at..at + 1)).is_empty();
-        let vague = entry.name.len() == 1 && !text.has(&entry.name, "commitment*");
-        if prefix.clone().all(|at| text.is(at, SIZE_QUALIFIERS) || in_facility_name(at))
-            && !source.is_attached(entry.name.start)
+        // Over a list of lenders, `Commitment` heads a column of their shares.
+let heads_column = entry.style == Style::Label && text.word(entry.body.start).starts_line && text.has(&(entry.body.start..entry.body.start + 150), "total") && entry.name.len() == 1;
+let vague = entry.name.len() == 1 && !text.has(&entry.name, "commitment*");
+        if prefix.clone().all(|at| text.is(at, SIZE_QUALIFIERS) || in_facility_name(at)) && !source.is_attached(entry.name.start) && !heads_column
         {
             let first = source.values_of(entry, Scan::money).into_iter().next();
             let first = first.filter(|(at, _)| entry.style != Style::Defined || at.start < entry.body.start + 18);
-            found.extend(first.map(|(at, _)| (at, if vague { 3.5 } else if text.has(&entry.name, "maximum commitment") { 3.0 } else { 5.0 }, Some(entry.name.clone()))));
+            found.extend(first.map(|(at, _)| {
+                (
+                    at,
+                    if vague {
+                        3.5
+                    } else if text.has(&entry.name, "maximum commitment") {
+                        3.0
+                    } else {
+                        5.0
+                    },
+                    Some(entry.name.clone()),
+                )
+            }));
         }
     }
     let sum_at = |at: usize, slack: usize| {
         let sums = text.values(&text.after(at, slack + 14), Scan::money);
         sums.into_iter().next().map(|(sum, _)| sum).filter(|sum| sum.start <= at + slack)
     };
-for word in text.all("commitment|commitments").iter() {
-let rest = text.after(word.end, 24);
-let is_total = text.has(&(text.before(word.start, 11).start..word.end + 3), "aggregate|total|totals|sum of|totalling|totaling") || text.has(&text.after(word.end, 12), "date hereof is|date is");
-let signs = text.first(&rest, "$|£|€|usd*|gbp*|eur*|million|billion|dollars").filter(|_| is_total);
-let Some((at, _)) = signs.and_then(|_| text.values(&text.after(word.end, 36), Scan::money).into_iter().next()) else { continue };
-let at_signing = text.has(&text.sentence(word.start), "initial*|original|closing/effective/restatement date|date hereof|date of this");
-if text.follows(at.start, 0, IS) && at.start < rest.end && !text.follows(at.start, 0, "excess/multiple/multiples/increments of") {
-found.push((at, if at_signing { 6.0 } else { 3.5 }, None));
-}
-}
-for caption in text.all("total of the commitments|total commitments").iter().filter(|caption| text.starts_cell(caption.start)) {
-let leading = text.values(&(text.line(caption.start).start..caption.start), Scan::money).pop();
-found.extend(leading.map(|(at, _)| (at, 4.5, None)));
-}
+    for word in text.all("commitment|commitments").iter() {
+        let rest = text.after(word.end, 24);
+        let is_total = text.has(
+            &(text.before(word.start, 11).start..word.end + 3),
+            "aggregate|total|totals|sum of|totalling|totaling",
+        ) || text.has(&text.after(word.end, 12), "date hereof is|date is");
+        let signs = text.first(&rest, "$|£|€|usd*|gbp*|eur*|million|billion|dollars").filter(|_| is_total);
+        let Some((at, _)) = signs.and_then(|_| text.values(&text.after(word.end, 36), Scan::money).into_iter().next())
+        else {
+            continue;
+        };
+        let at_signing = text.has(
+            &text.sentence(word.start),
+            "initial*|original|closing/effective/restatement date|date hereof|date of this",
+        );
+        if text.follows(at.start, 0, IS)
+            && at.start < rest.end
+            && !text.follows(at.start, 0, "excess/multiple/multiples/increments of")
+        {
+            found.push((at, if at_signing { 6.0 } else { 3.5 }, None));
+        }
+    }
+    for caption in
+        text.all("total of the commitments|total commitments").iter().filter(|caption| text.starts_cell(caption.start))
+    {
+        let leading = text.values(&(text.line(caption.start).start..caption.start), Scan::money).pop();
+        found.extend(leading.map(|(at, _)| (at, 4.5, None)));
+    }
     for verb in text.all(LENDING).iter().filter(|verb| !source.is_attached(verb.start)) {
         let rest = text.after(verb.end, 110);
         let sums = text.within(&rest, UP_TO).filter_map(|cue| sum_at(cue.end, 1));
@@ -125,11 +152,12 @@ found.extend(leading.map(|(at, _)| (at, 4.5, None)));
         else {
             continue;
         };
-        let is_early = at.start < COVER_WORDS || source.region(at.start) == Region::Cover;
-let on_cover = is_early && text.word(at.start).starts_line && text.word(at.end).starts_line;
+        let is_early =
+            at.start < COVER_WORDS || source.region(at.start) == Region::Cover && !text.has(&(0..at.start), "means");
+        let on_cover = is_early && text.word(at.start).starts_line && text.word(at.end).starts_line;
         let names_facility = text.precedes(at.end, 5, "facility/facilities/loan|credit agreement|line of credit");
         let is_offered = text.follows(at.start, 0, "facility/loan of up? to?");
-if on_cover || names_facility || is_offered {
+        if on_cover || names_facility || is_offered {
             found.push((at, 3.5, None));
         }
     }
@@ -137,11 +165,7 @@ if on_cover || names_facility || is_offered {
     let is_row = |total: &&Run| {
         text.starts_cell(total.start) && text.has(&(total.start.saturating_sub(400)..total.end), "commitment*")
     };
-    for total in totals
-        .iter()
-        .filter(is_row)
-        .filter(|total| source.region(total.start) != Region::Definitions)
-    {
+    for total in totals.iter().filter(is_row).filter(|total| source.region(total.start) != Region::Definitions) {
         let sums = text.values(&(total.end..total.end + 8), Scan::money);
         let points = if sums.len() == 1 { 3.8 } else { 2.0 };
         found
@@ -150,7 +174,7 @@ if on_cover || names_facility || is_offered {
     found.into_iter().filter_map(|(at, points, name)| sum_claim(source, focus, at, points, name)).collect()
 }
 
-fn sum_claim(source: &Source, focus: &Focus, at: Run, points: f64, name: Option<Run>) -> Option<Claim> {
+fn sum_claim(source: &Source, focus: &Focus, at: Run, points: f64, name: Option<Run>) -> Option<(Claim, Fit)> {
     let text = &source.text;
     let (_, sum) = text.values(&at, Scan::money).pop().filter(|(_, sum)| sum.value >= COMMITMENT_MIN)?;
     let currency = if sum.currency_assumed { dollar(source).or(sum.currency) } else { sum.currency };
@@ -186,7 +210,7 @@ fn sum_claim(source: &Source, focus: &Focus, at: Run, points: f64, name: Option<
             source.is_under(at.start, "increas*|incremental|letter* of credit|swing*|expansion|accordion|assign*"),
         )
         .plus(-3.0, currency != Some(focus.currency) || sum.badly_grouped);
-    Some(claim.specific(fit == Fit::Own))
+    Some((claim, fit))
 }
 
 /// Each statement that sums repaid may, or may not, be drawn again.
@@ -217,5 +241,5 @@ fn revolving(source: &Source, focus: &Focus) -> Vec<Claim> {
     let named = text
         .first(&source.front, kind)
         .or_else(|| text.all(kind).first().cloned().filter(|_| text.all(kind).len() > 5));
-    stated.chain(named.map(|at| Claim::new(revolves, at, 3.5))).map(|claim| claim.specific(true)).collect_vec()
+    stated.chain(named.map(|at| Claim::new(revolves, at, 3.5))).collect_vec()
 }

@@ -26,8 +26,8 @@ pub fn read(source: &Source, focus: &Focus, sheet: &mut Sheet) {
         let at = floor.origin();
         let subject = source.definition_around(at).map_or(text.sentence_to(at), |entry| entry.name.start..at);
         let named = floor.links.is_empty() && text.has(&subject, "floor");
-        let adjusted = text.has(&subject, "adjust*")
-            || named && text.all("adjusted ~12 less than the floor").len() > usize::from(false);
+        let adjusted =
+            text.has(&subject, "adjust*") || named && !text.all("adjusted ~12 less than the floor").is_empty();
         let basis = if adjusted { "adjusted" } else { "benchmark" };
         sheet.decide(
             text,
@@ -41,8 +41,10 @@ pub fn read(source: &Source, focus: &Focus, sheet: &mut Sheet) {
 }
 
 fn name_fit(source: &Source, focus: &Focus, entry: &Entry) -> Fit {
-    if source.text.has(&entry.name, "base rate|abr") { return Fit::Other; }
-let rings = std::slice::from_ref(&entry.name);
+    if source.text.has(&entry.name, "base rate|abr") {
+        return Fit::Other;
+    }
+    let rings = std::slice::from_ref(&entry.name);
     source.mentions.products.fit(&source.text, &entry.name, rings, |_, product| Some(focus.product_fit(product)))
 }
 
@@ -58,7 +60,7 @@ fn adjustments(source: &Source, focus: &Focus) -> Vec<Claim> {
         for (at, rate) in text.values(&entry.body, Scan::percentages) {
             let suit = focus.suit(source, &text.spot(at.clone()));
             if rate < Decimal::ONE && (!is_sum || text.follows(at.start, 5, "plus")) && !suit.is_other() {
-                claims.push(Claim::new(rate.normalize(), at, 5.0).specific(true));
+                claims.push(Claim::new(rate.normalize(), at, 5.0));
             }
         }
     }
@@ -116,9 +118,10 @@ fn floors(source: &Source, focus: &Focus) -> Vec<Claim> {
             || entry.is_some_and(|entry| text.has(&entry.name, "screen rate|compounded rfr")) && fit != Fit::Other;
         if is_rate
             && suit.facility != Fit::Other
-            && !text.has(&sentence, "replacement|successor|applicable margin/rate")
+            && !text.has(&sentence, "replacement|successor|interpolated|applicable margin/rate")
         {
-            let claim = Claim::new(rate.normalize(), at, 5.5 + suit.facility.points(1.0, 0.0)).specific(true);
+            let claim =
+                Claim::new(rate.normalize(), at, 5.5 + suit.facility.points(1.0, 0.0)).plus(-1.0, fit != Fit::Own);
             claims.push(if term.is_some() { claim.via(below.clone()) } else { claim });
         }
     }
@@ -134,7 +137,7 @@ fn read_overnight(source: &Source, focus: &Focus, sheet: &mut Sheet) {
     let total: usize = methods.iter().map(|(_, words)| text.all(words).len()).sum();
     let method = |(method, words): &(&str, &str)| {
         let found = text.all(words);
-        Some(Claim::new(method, found.first()?.clone(), 5.0 * found.len() as f64 / total as f64).specific(true))
+        Some(Claim::new(method, found.first()?.clone(), 5.0 * found.len() as f64 / total as f64))
     };
     sheet.decide(text, Term::RateMethod, methods.iter().filter_map(method));
 
@@ -142,7 +145,7 @@ fn read_overnight(source: &Source, focus: &Focus, sheet: &mut Sheet) {
         let mut counts = text.values(&run, Scan::counts).into_iter();
         let suits = |at: &Run| focus.suit(source, &text.spot(at.clone())).currency != Fit::Other;
         let (at, count) = counts.find(|(at, _)| text.precedes(at.end, 4, "business/banking day*") && suits(at))?;
-        Some(Claim::new(count.value, at, points).specific(true))
+        Some(Claim::new(count.value, at, points))
     };
     let stated = text.all("lookback|look back");
     let stated = stated.iter().filter_map(|found| count_in(found.start.saturating_sub(5)..found.end + 9, 5.0));
@@ -157,15 +160,13 @@ fn read_overnight(source: &Source, focus: &Focus, sheet: &mut Sheet) {
     );
 
     let shifts = text.all("observation* shift");
-    let shift =
-        |found: &Run| Claim::new(!text.follows(found.start, 2, "without|no|not"), found.clone(), 4.0).specific(true);
+    let shift = |found: &Run| Claim::new(!text.follows(found.start, 2, "without|no|not"), found.clone(), 4.0);
     sheet.decide(text, Term::ObservationShift, shifts.iter().map(shift));
 
     let compounds = sheet.value(Term::RateMethod) == Some("compounded");
     let roundings = text.all("rounded ~3 decimal places");
     let of_rate = |found: &&Run| compounds && text.has(&text.before(found.start, 45), "compounded");
-    let places = |found: &Run| {
-        text.values(found, Scan::counts).pop().map(|(at, count)| Claim::new(count.value, at, 4.5).specific(true))
-    };
+    let places =
+        |found: &Run| text.values(found, Scan::counts).pop().map(|(at, count)| Claim::new(count.value, at, 4.5));
     sheet.decide(text, Term::RateRoundingPlaces, roundings.iter().filter(of_rate).filter_map(places));
 }

@@ -58,15 +58,20 @@ pub fn read(source: &Source, focus: &Focus, sheet: &mut Sheet) {
     for (entry, fit) in entries {
         let Outcome::Date(resolved) = resolver.entry(entry, 0) else { continue };
         let is_length = text.has(&entry.name, "tenor|term") && !text.has(&entry.name, "date|maturity");
-        let claim = resolver.claim(resolved, entry, fit).plus(-2.5, is_length).plus(-2.5, has_own && fit != Fit::Own);
+        let claim = resolver.claim(resolved, fit).plus(-2.5, is_length).plus(-2.5, has_own && fit != Fit::Own);
         // Beside a maturity date, a termination date ends the commitments, and the loans may run on.
         maturities.push(claim.plus(-2.0, has_maturity && !text.has(&entry.name, "maturity") && fit != Fit::Own));
     }
-maturities.extend(resolver.after_verbs(FALLS_DUE));
-// Some revolvers name no maturity, and fall due when their commitment period ends.
-let periods = resolver.entries("commitment period").into_iter().filter(|_| maturities.is_empty() && focus.facility == Facility::Revolving);
-let period_ends: Vec<Claim> = periods.filter_map(|(entry, fit)| Some(resolver.claim(resolver.period_end(entry)?, entry, fit).plus(-1.5, true))).collect();
-maturities.extend(period_ends);
+    maturities.extend(resolver.after_verbs(FALLS_DUE));
+    // Some revolvers name no maturity, and fall due when their commitment period ends.
+    let periods = resolver
+        .entries("commitment period")
+        .into_iter()
+        .filter(|_| maturities.is_empty() && focus.facility == Facility::Revolving);
+    let period_ends: Vec<Claim> = periods
+        .filter_map(|(entry, fit)| Some(resolver.claim(resolver.period_end(entry)?, fit).plus(-1.5, true)))
+        .collect();
+    maturities.extend(period_ends);
     let signed = resolver.signing.as_ref().map_or("", |claim| claim.value.as_str());
     maturities.retain(|claim| claim.value.as_str() > signed);
     sheet.decide(text, Term::MaturityDate, maturities);
@@ -74,8 +79,12 @@ maturities.extend(period_ends);
     let ends = resolver
         .entries(AVAILABILITY)
         .into_iter()
-        .filter_map(|(entry, fit)| Some(resolver.claim(resolver.period_end(entry)?, entry, fit)));
-    sheet.decide(text, Term::AvailabilityEnd, ends.chain(resolver.after_verbs(DRAWN_BY)).filter(|claim| claim.value.as_str() > signed));
+        .filter_map(|(entry, fit)| Some(resolver.claim(resolver.period_end(entry)?, fit)));
+    sheet.decide(
+        text,
+        Term::AvailabilityEnd,
+        ends.chain(resolver.after_verbs(DRAWN_BY)).filter(|claim| claim.value.as_str() > signed),
+    );
 }
 
 impl<'s> Resolver<'s> {
@@ -97,28 +106,25 @@ impl<'s> Resolver<'s> {
     }
 
     /// The dates that operative sentences give, with no name for them.
-fn after_verbs(&self, verbs: &str) -> Vec<Claim> {
-let text = &self.source.text;
-let claim = |verb: &Run| {
-let words = text.after(verb.end, 12);
-let is_named = self.source.term_at(verb.end + 1).is_some() || self.source.is_attached(verb.start) || self.source.definition_around(verb.start).is_some();
-let Outcome::Date(Resolved { date, at, links, doubtful }) = self.expression(&words, 0, true) else { return None };
-(!is_named).then(|| Claim { links, ..Claim::new(date, at, 3.5).plus(-2.0, doubtful) })
-};
-text.all(verbs).iter().filter_map(claim).collect()
-}
+    fn after_verbs(&self, verbs: &str) -> Vec<Claim> {
+        let text = &self.source.text;
+        let claim = |verb: &Run| {
+            let words = text.after(verb.end, 12);
+            let is_named = self.source.term_at(verb.end + 1).is_some()
+                || self.source.is_attached(verb.start)
+                || self.source.definition_around(verb.start).is_some();
+            let Outcome::Date(Resolved { date, at, links, doubtful }) = self.expression(&words, 0, true) else {
+                return None;
+            };
+            (!is_named).then(|| Claim { links, ..Claim::new(date, at, 3.5).plus(-2.0, doubtful) })
+        };
+        text.all(verbs).iter().filter_map(claim).collect()
+    }
 
-fn claim(&self, resolved: Resolved, entry: &Entry, fit: Fit) -> Claim {
-        let names_facility = self
-            .source
-            .mentions
-            .facilities
-            .within(&entry.body)
-            .iter()
-            .any(|(_, it)| self.focus.facility_fit(*it) == Fit::Own);
+    fn claim(&self, resolved: Resolved, fit: Fit) -> Claim {
         let claim =
             Claim { links: resolved.links, ..Claim::new(resolved.date, resolved.at, 5.0 + fit.points(1.0, 0.0)) };
-        claim.plus(-3.0, resolved.doubtful).specific(fit == Fit::Own || names_facility)
+        claim.plus(-3.0, resolved.doubtful)
     }
 
     fn entry(&self, entry: &Entry, depth: usize) -> Outcome {

@@ -11,7 +11,7 @@ use crate::values::Scan;
 const CUE: &str = "360|365|365f|actual actual|act act|three hundred and? sixty";
 const COMPUTES: &str = "comput*|calculat*|basis|based|accru*|day count|elapsed|actual|figured|work* out";
 /// Disclosure and usury clauses restate a rate on another year and do not accrue it so.
-const RESTATES: &str = "interest act|maximum/highest lawful? rate|usur*|equivalent|which results in|than if|dcc";
+const RESTATES: &str = "interest act|maximum/highest lawful? rate|usur*|equivalent|dcc";
 
 pub fn read(source: &Source, focus: &Focus, sheet: &mut Sheet) {
     let text = &source.text;
@@ -25,9 +25,12 @@ pub fn read(source: &Source, focus: &Focus, sheet: &mut Sheet) {
             || text.has(&sentence, "30 day months|thirty day months|months of 30/thirty days");
         for (at, basis) in found {
             let mut spot = text.spot(at.clone());
-// In `except that (i) interest on SONIA and (ii) interest on the prime rate ...`, the items share one verb.
-let exception = text.within(&(sentence.start..at.start), "except").next_back().map(|it| it.start..spot.phrase().end);
-if let Some(exception) = exception.filter(|it| !text.has(&(it.start..at.start), CUE)) { spot.rings[0] = exception; }
+            // In `except that (i) interest on SONIA and (ii) interest on the prime rate ...`, the items share one verb.
+            let exception =
+                text.within(&(sentence.start..at.start), "except").next_back().map(|it| it.start..spot.phrase().end);
+            if let Some(exception) = exception.filter(|it| !text.has(&(it.start..at.start), CUE)) {
+                spot.rings.splice(0..1, [at.clone(), exception]);
+            }
             let suit = focus.suit(source, &spot);
             let by_practice = text.has(&text.after(at.end, 25), "practice ~6 differs");
             let basis = match (basis, focus.currency) {
@@ -44,7 +47,7 @@ if let Some(exception) = exception.filter(|it| !text.has(&(it.start..at.start), 
                 .plus(
                     -5.0,
                     text.has(spot.phrase(), RESTATES)
-                        && (text.bracket(at.start).is_some() || !text.has(spot.phrase(), "which results in|than if")),
+                        || text.bracket(at.start).is_some_and(|it| text.has(&it, "which results in|than if")),
                 )
                 .plus(-2.5, source.is_attached(at.start) || source.definition_around(at.start).is_some());
             let ancillary = source
@@ -69,7 +72,7 @@ if let Some(exception) = exception.filter(|it| !text.has(&(it.start..at.start), 
                 let claim = claim
                     .plus(product.points(1.5, -6.0) + suit.currency.points(2.0, -5.0), true)
                     .plus(-1.0, subject.is_none());
-                interest.push(claim.specific(product == Fit::Own || suit.currency == Fit::Own || by_practice));
+                interest.push(claim);
             }
         }
     }

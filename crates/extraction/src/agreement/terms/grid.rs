@@ -141,7 +141,9 @@ fn tables(text: &Text, zone: &Run) -> Vec<Vec<Vec<Cell>>> {
     for row in rows {
         let continues = |above: &Vec<Cell>| {
             let label = above[above.len() - 1].0.end..row[0].0.start;
-            let is_prose = label.clone().any(|at| matches!(text.word(at).pause, Pause::Item | Pause::Semicolon) || text.is(at, "shall will"));
+            let is_prose = label
+                .clone()
+                .any(|at| matches!(text.word(at).pause, Pause::Item | Pause::Semicolon) || text.is(at, "shall will"));
             let is_row = row.len() > 1
                 || !is_prose
                     && (text.starts_cell(row[0].0.start) || text.has(&label, CONDITION))
@@ -203,18 +205,26 @@ impl Grid {
         let column = |index: usize| Series::new(text, rows.iter().map(|row| row[index].clone()).collect(), over(index));
         let mut series = (0..rows[0].len()).map(column).collect_vec();
         let alike = |kind| series.iter().filter(|series| series.kind == Some(kind)).count();
-let confused = alike(Kind::Margin) == 0 && alike(Kind::BaseRateMargin) > 1
-  || alike(Kind::BaseRateMargin) == 0 && series.iter().tuple_combinations().any(|(a, b)| a.is_point_from(b));
-if confused || series.iter().any(|series| series.kind.is_none()) {
+        let confused = alike(Kind::Margin) == 0 && alike(Kind::BaseRateMargin) > 1
+            || alike(Kind::BaseRateMargin) == 0 && series.iter().tuple_combinations().any(|(a, b)| a.is_point_from(b));
+        if confused || series.iter().any(|series| series.kind.is_none()) {
             infer_kinds(text, &mut series, &(earliest..first), charge);
         }
         // A condition that wraps goes on after its rates, until the next row opens a paragraph.
-let opening = |label: &Run| (label.start..=label.end).find(|at| text.word(*at).starts_paragraph && text.word(*at).starts_line && !is_stray_number(text, *at, label));
-let last = (words.end..words.end + 12).find(|at| text.word(*at).starts_paragraph && !is_stray_number(text, *at, &(words.end..words.end + 12))).unwrap_or(words.end);
-let edges = labels.iter().skip(1).map(|label| opening(label).unwrap_or(label.start));
-let edges = [words.start].into_iter().chain(edges).chain([last]).tuple_windows();
-let level = |(index, ((start, end), row)): (usize, ((usize, usize), &Vec<Cell>))| Level::new(text, start..end, &(row[0].0.start..row_end(row)), index);
-Self { levels: edges.zip(rows).enumerate().map(level).collect(), series, words }
+        let opening = |label: &Run| {
+            (label.start..=label.end).find(|at| {
+                text.word(*at).starts_paragraph && text.word(*at).starts_line && !is_stray_number(text, *at, label)
+            })
+        };
+        let last = (words.end..words.end + 12)
+            .find(|at| text.word(*at).starts_paragraph && !is_stray_number(text, *at, &(words.end..words.end + 12)))
+            .unwrap_or(words.end);
+        let edges = labels.iter().skip(1).map(|label| opening(label).unwrap_or(label.start));
+        let edges = [words.start].into_iter().chain(edges).chain([last]).tuple_windows();
+        let level = |(index, ((start, end), row)): (usize, ((usize, usize), &Vec<Cell>))| {
+            Level::new(text, start..end, &(row[0].0.start..row_end(row)), index)
+        };
+        Self { levels: edges.zip(rows).enumerate().map(level).collect(), series, words }
     }
 
     /// The rates of one charge for the loans in focus, and the points that their caption earns.
@@ -254,39 +264,51 @@ impl Series {
     }
 
     fn is_point_from(&self, other: &Self) -> bool {
-self.cells.iter().zip(&other.cells).all(|((_, a), (_, b))| (a - b).abs() == Decimal::ONE)
-}
+        self.cells.iter().zip(&other.cells).all(|((_, a), (_, b))| (a - b).abs() == Decimal::ONE)
+    }
 
-fn total(&self) -> Decimal {
+    fn total(&self) -> Decimal {
         self.cells.iter().map(|(_, rate)| rate).sum()
     }
 }
 
 impl Level {
-fn new(text: &Text, row: Run, rates: &Run, index: usize) -> Self {
-let named = text.within(&row, LEVEL).map(|it| it.start..it.end + 1).find(|it| level_number(text, it.end - 1).is_some());
-let alone = |at: &usize| {
-let apart = text.starts_cell(*at) && text.starts_cell(at + 1) || *at == row.start && text.gap(at + 1).starts_with(' ') && !text.is(*at, "a b");
-apart && !rates.contains(at) && level_number(text, *at).is_some()
-};
-let name = named.or_else(|| row.clone().find(alone).map(|at| at..at + 1));
-let taken = [Some(rates), name.as_ref()].into_iter().flatten().map(|run| text.bytes(run)).collect_vec();
-let line_start = text.document.lines[text.document.line_at(text.byte(row.start))].bytes.start;
-let start = if text.word(row.start).starts_line { line_start } else { text.byte(row.start) };
-let free = |word: &&documents::Word| !taken.iter().any(|bytes| bytes.start < word.bytes.end as usize && (word.bytes.start as usize) < bytes.end);
-let printed = text.document.words_in(start..text.bytes(&row).end).iter().filter(free).map(|word| text.document.word_text(word));
-Self {
-number: name.as_ref().and_then(|name| level_number(text, name.end - 1)),
-name: name.map_or_else(|| format!("Level {}", index + 1), |name| text.printed(&name)),
-condition: printed.filter(|word| !matches!(*word, "|" | "---")).join(" "),
-words: row,
-}
-}
+    fn new(text: &Text, row: Run, rates: &Run, index: usize) -> Self {
+        let named =
+            text.within(&row, LEVEL).map(|it| it.start..it.end + 1).find(|it| level_number(text, it.end - 1).is_some());
+        let alone = |at: &usize| {
+            let apart = text.starts_cell(*at) && text.starts_cell(at + 1)
+                || *at == row.start && text.gap(at + 1).starts_with(' ') && !text.is(*at, "a b");
+            apart && !rates.contains(at) && level_number(text, *at).is_some()
+        };
+        let name = named.or_else(|| row.clone().find(alone).map(|at| at..at + 1));
+        let taken = [Some(rates), name.as_ref()].into_iter().flatten().map(|run| text.bytes(run)).collect_vec();
+        let line_start = text.document.lines[text.document.line_at(text.byte(row.start))].bytes.start;
+        let start = if text.word(row.start).starts_line { line_start } else { text.byte(row.start) };
+        let free = |word: &&documents::Word| {
+            !taken.iter().any(|bytes| bytes.start < word.bytes.end as usize && (word.bytes.start as usize) < bytes.end)
+        };
+        let printed = text
+            .document
+            .words_in(start..text.bytes(&row).end)
+            .iter()
+            .filter(free)
+            .map(|word| text.document.word_text(word));
+        Self {
+            number: name.as_ref().and_then(|name| level_number(text, name.end - 1)),
+            name: name.map_or_else(|| format!("Level {}", index + 1), |name| text.printed(&name)),
+            condition: printed.filter(|word| !matches!(*word, "|" | "---")).join(" "),
+            words: row,
+        }
+    }
 }
 
 /// A level's number set a little below the rest of its row, on a line of its own.
 fn is_stray_number(text: &Text, at: usize, label: &Run) -> bool {
-at == label.start && level_number(text, at).is_some() && text.word(at + 1).starts_line && text.bounds(at).top - text.bounds(at - 1).top < text.bounds(at + 1).top - text.bounds(at).top
+    at == label.start
+        && level_number(text, at).is_some()
+        && text.word(at + 1).starts_line
+        && text.bounds(at).top - text.bounds(at - 1).top < text.bounds(at + 1).top - text.bounds(at).top
 }
 
 /// `3`, `III` or `C`.

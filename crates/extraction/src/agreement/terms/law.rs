@@ -13,12 +13,14 @@ const HEADING: &str = "governing/applicable law|choice of law|law and jurisdicti
 
 pub fn read(source: &Source, sheet: &mut Sheet) {
     let text = &source.text;
+    let labels: Vec<_> = source.named(HEADING).map(|entry| entry.name.clone()).collect();
     let mut claims = Vec::new();
     for verb in text.all(GOVERNS).iter() {
         let is_heading = text.has(verb, "governing/applicable law");
-        let labelled = source.named(HEADING).any(|entry| entry.name == *verb);
+        let labelled = labels.contains(verb);
         let reach = if labelled { verb.end..verb.end + 10 } else { text.after(verb.end, 45) };
-        let leading = text.has(verb, "govern|governs|applies|apply|subject").then(|| text.before(verb.start, 30).start..verb.end);
+        let leading =
+            text.has(verb, "govern|governs|applies|apply|subject").then(|| text.before(verb.start, 30).start..verb.end);
         let named = leading.iter().chain([&reach]).flat_map(|run| places(text, run));
         let mut laws = named.filter(|(at, place)| {
             let is_law = text.follows(at.start, 5, "law|laws") || text.precedes(at.end, 1, "law|laws");

@@ -20,7 +20,9 @@ pub struct Name {
 }
 
 impl Name {
-pub fn has_form(&self, text: &Text) -> bool { self.at.clone().skip(1).any(|at| text.is(at, LEGAL_FORMS)) }
+    pub fn has_form(&self, text: &Text) -> bool {
+        self.at.clone().skip(1).any(|at| text.is(at, LEGAL_FORMS))
+    }
 }
 
 /// The name that starts at a word.

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use jiff::civil::Time;
 use loans::reading::Term;
 
-use super::action::Action;
+use super::action::{Action, LIMIT_POINTS_MIN};
 use super::timetable;
 use crate::agreement::ballot::{Claim, Sheet};
 use crate::agreement::places::places;
@@ -56,7 +56,11 @@ pub fn periods(source: &Source) -> Vec<Period> {
         let end = if in_business_days { unit.end + usize::from(text.is(unit.end, "day days")) } else { unit.start + 1 };
         let Some((days, start)) = count_before(text, unit.start, end) else { continue };
         let next = text.bracket_from(end).map_or(end, |bracket| bracket.end);
-        let ahead = text.precedes(next, 2, AHEAD) || (text.precedes(next, 6, "prior|before") || text.follows(start, 8, AT_LEAST) || text.follows(start, 0, "notice")) && !text.is(next, AFTERWARDS);
+        let ahead = text.precedes(next, 2, AHEAD)
+            || (text.precedes(next, 6, "prior|before")
+                || text.follows(start, 8, AT_LEAST)
+                || text.follows(start, 0, "notice"))
+                && !text.is(next, AFTERWARDS);
         let earliest = text.follows(start, 1, "more than|earlier than|within");
         if ahead && !earliest && days <= DAYS_MAX {
             add(days, start..end, in_business_days);
@@ -68,23 +72,35 @@ pub fn periods(source: &Source) -> Vec<Period> {
             add(0, words.clone(), true);
         }
     }
-periods.extend(tabled(source));
-periods
+    periods.extend(tabled(source));
+    periods
 }
 
 /// Rows under a caption such as `Number of Business Days Prior`, each with a bare count.
 fn tabled(source: &Source) -> Vec<Period> {
-let text = &source.text;
-let Some(caption) = text.all("number of business days prior").last().cloned() else { return Vec::new() };
-let starts = (caption.end..caption.end + TABLE_WORDS_MAX).filter(|at| text.word(*at).starts_paragraph);
-let period = |(start, end): (usize, usize)| {
-let row = start..end;
-let at = text.first(&row, "same day").or_else(|| row.clone().find(|at| text.starts_cell(*at) && text.key(*at).len() == 1 && text.is_figure(*at)).map(|at| at..at + 1))?;
-let points = Action::BOTH.map(|action| if text.has(&row, if action == Action::Drawdown { "borrowing*" } else { "prepay*" }) { 4.5 } else { -5.0 });
-let days = text.key(at.start).parse().unwrap_or(0);
-Some(Period { days, spot: Spot { value: at, sentence: row.clone(), rings: vec![row] }, points, in_business_days: true })
-};
-starts.tuple_windows().filter_map(period).collect()
+    let text = &source.text;
+    let Some(caption) = text.all("number of business days prior").last().cloned() else { return Vec::new() };
+    let starts =
+        (caption.end..caption.end + TABLE_WORDS_MAX).filter(|at| text.word(*at).starts_paragraph || *at == text.len());
+    let period = |(start, end): (usize, usize)| {
+        let row = start..end;
+        let at = text.first(&row, "same day").or_else(|| {
+            row.clone()
+                .find(|at| text.starts_cell(*at) && text.key(*at).len() == 1 && text.is_figure(*at))
+                .map(|at| at..at + 1)
+        })?;
+        let points = Action::BOTH.map(|action| {
+            if text.has(&row, if action == Action::Drawdown { "borrowing*" } else { "prepay*" }) { 4.5 } else { -5.0 }
+        });
+        let days = text.key(at.start).parse().unwrap_or(0);
+        Some(Period {
+            days,
+            spot: Spot { value: at, sentence: row.clone(), rings: vec![row] },
+            points,
+            in_business_days: true,
+        })
+    };
+    starts.tuple_windows().filter_map(period).collect()
 }
 
 /// The count of a unit such as `U.S. Government Securities Business Days`, and where it starts.
@@ -109,10 +125,13 @@ pub fn read(source: &Source, focus: &Focus, periods: &[Period], sheet: &mut Shee
             let claim = Claim::new(period.days, period.spot.value.clone(), period.points[index] + suit.points())
                 .plus(-2.5, period.days == 0 && suit.product != Fit::Own && sheet.value(Term::Benchmark) != Some("prime"))
                 .plus(-3.0, text.qualifies(&period.spot, "interest period* other than|other than one|nine or twelve|twelve months|initial borrowing*|on the closing/effective date") && !text.has(period.spot.phrase(), "after the"))
-                .plus(-2.0, text.bracket(period.spot.value.start).is_some() && suit.product != Fit::Own)
-                .specific(suit.product == Fit::Own || !focus.in_base_currency && suit.currency == Fit::Own);
+                .plus(-2.0, text.bracket(period.spot.value.start).is_some() && suit.product != Fit::Own);
             // Calendar days are never more notice than as many business days, but a person should settle it.
-            if period.in_business_days { claim } else { Claim { points: claim.points.min(6.0) - 4.0, ..claim } }
+            if period.in_business_days {
+                claim
+            } else {
+                Claim { points: (claim.points - 2.0).min(LIMIT_POINTS_MIN), ..claim }
+            }
         };
         let mut claims = periods.iter().filter(|period| period.points[index] > -1.0).map(claim).collect_vec();
         let mut times = Vec::new();
@@ -123,7 +142,7 @@ pub fn read(source: &Source, focus: &Focus, periods: &[Period], sheet: &mut Shee
             }
         }
         let days_term = action.term(Term::DrawdownNoticeDays, Term::PrepaymentNoticeDays);
-        sheet.decide(text, days_term, claims);
+        sheet.decide(text, days_term, claims.into_iter().filter(|claim| claim.points >= LIMIT_POINTS_MIN));
         let Some(days) = sheet.get(days_term) else { continue };
         let time = times
             .into_iter()
@@ -157,12 +176,16 @@ fn cutoff(source: &Source, focus: &Focus, at: Run, time: Time, days: &Claim) -> 
     let general = text.all("time/times of day|references ~6 to time/times");
     let by_definition = || {
         let mut named = zones(text, defined.as_ref()?).into_iter();
-        named.find(|(at, _)| focus.suit(source, &text.spot(at.clone())).currency != Fit::Other).map(|(at, zone)| (Some(at), zone))
+        named
+            .find(|(at, _)| focus.suit(source, &text.spot(at.clone())).currency != Fit::Other)
+            .map(|(at, zone)| (Some(at), zone))
     };
     let by_default = || {
         general
             .iter()
-            .find_map(|found| zones(text, &text.after(found.end, 25)).into_iter().find(|(at, _)| text.precedes(at.end - 1, 4, "time")))
+            .find_map(|found| {
+                zones(text, &text.after(found.end, 25)).into_iter().find(|(at, _)| text.precedes(at.end - 1, 4, "time"))
+            })
             .map(|(at, zone)| (Some(at), zone))
     };
     let stated = zones(text, &following)
@@ -170,7 +193,7 @@ fn cutoff(source: &Source, focus: &Focus, at: Run, time: Time, days: &Claim) -> 
         .next()
         .filter(|(zone, _)| zone.start <= at.end + 1)
         .map(|(_, zone)| (None, zone));
-    let claim = |value: String| Claim::new(value, at.clone(), days.points).specific(days.specific);
+    let claim = |value: String| Claim::new(value, at.clone(), days.points);
     match stated.or_else(by_definition).or_else(by_default) {
         Some((link, zone)) => {
             Claim { links: link.map_or(Vec::new(), |link| vec![at.clone(), link]), ..claim(format!("{clock} {zone}")) }

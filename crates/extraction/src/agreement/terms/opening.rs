@@ -1,6 +1,5 @@
 //! The agreement's title, date and deal name.
 
-
 use loans::reading::Term;
 use retrieval::Region;
 
@@ -59,7 +58,7 @@ fn title(source: &Source, ending: &Run) -> Option<Claim> {
 
 fn dates(source: &Source) -> Vec<Claim> {
     let text = &source.text;
-let found = text.values(&source.front, Scan::dates);
+    let found = text.values(&source.front, Scan::dates);
     let mut claims = Vec::new();
     let mut first = true;
     for (at, dated) in found {

@@ -77,6 +77,13 @@ fn holders(source: &Source, roles: &[(&str, f64)]) -> Vec<Claim> {
             }
         }
     }
+    // `First Bank` is no rival to `First Bank, N.A.`
+    let in_full = claims.iter().map(|claim| claim.value.to_lowercase()).collect::<Vec<_>>();
+    claims.retain(|claim| {
+        !in_full
+            .iter()
+            .any(|full| full.strip_prefix(&claim.value.to_lowercase()).is_some_and(|rest| rest.starts_with(',')))
+    });
     claims
 }
 
@@ -90,7 +97,11 @@ fn is_given_role(source: &Source, role: &Run) -> bool {
     let acting = text.follows(role.start, 0, "as the/a/an? original/sole/initial?|as ~4 and the/a/an? original?");
     let opens_entry = text.precedes(role.end, 1, "means|mean|has the meaning");
     let qualified = !named && text.follows(role.start, 0, NOT_THE_AGENT);
-    (named || bracketed || acting) && !opens_entry && !qualified && source.region(role.start) != Region::Contents && source.definition_around(role.start).is_none()
+    (named || bracketed || acting)
+        && !opens_entry
+        && !qualified
+        && source.region(role.start) != Region::Contents
+        && source.definition_around(role.start).is_none()
 }
 
 /// The party whose description runs up to a word.
@@ -101,25 +112,33 @@ fn name_before(source: &Source, role: usize) -> Option<Name> {
     while at < role {
         let word = text.word(at);
         let outside = text.bracket(at).is_none();
-        let in_description = (at.saturating_sub(3)..at).rfind(|at| text.is(*at, "a an") && !text.word(*at).capital).is_some_and(|article| (article + 1..=at).all(|at| text.word(at).pause == Pause::None && text.bracket(at).is_none() && !text.is(at, "and")));
-let describes = in_description || text.follows(
-            at,
-            0,
-            "a|an|of the?|in the?|at|under the?|as the/a/an?|formerly|fka|f k a|dba|d b a|number|no",
-        ) && !word.starts_paragraph;
+        let in_description = (at.saturating_sub(3)..at)
+            .rfind(|at| text.is(*at, "a an") && !text.word(*at).capital)
+            .is_some_and(|article| {
+                (article + 1..=at)
+                    .all(|at| text.word(at).pause == Pause::None && text.bracket(at).is_none() && !text.is(at, "and"))
+            });
+        let describes = in_description
+            || text.follows(
+                at,
+                0,
+                "a|an|of the?|in the?|at|under the?|as the/a/an?|formerly|fka|f k a|dba|d b a|number|no",
+            ) && !word.starts_paragraph;
         match name_at(text, at).filter(|_| outside) {
             Some(name) if name.at.end <= role => {
                 at = name.at.end;
                 let opens = word.pause != Pause::None
                     || word.starts_paragraph
                     || text.follows(name.at.start, 0, "and|among|between|amongst");
-let is_phrase = text.follows(name.at.start, 0, "the") && !name.has_form(text) && latest.is_some();
+                let is_phrase = text.follows(name.at.start, 0, "the") && !name.has_form(text) && latest.is_some();
                 let described = text.is(at, "a an as") || text.bracket_from(at).is_some();
                 let is_class = text
                     .has(&name.at, "companies|entities|institutions|subsidiaries|persons|banks|guarantors|the company");
                 if is_class && !describes {
                     latest = None;
-                } else if !describes && !is_phrase && (name.corporate
+                } else if !describes
+                    && !is_phrase
+                    && (name.corporate
                         || opens && described && latest.as_ref().is_none_or(|_| word.pause != Pause::Comma))
                 {
                     latest = Some(name);

@@ -64,11 +64,8 @@ pub fn read(source: &Source, focus: &Focus, grids: &Grids, sheet: &mut Sheet) {
     let promises = fee_promises(source, focus);
     let mut fees = [stated(source, focus, grids, Charge::Fee), opening(source, focus, grids, Charge::Fee)].concat();
     fees.extend(promises.iter().filter_map(|promise| fee_in(source, grids, promise, sheet.get(Term::MarginPct))));
-    let has_grid = grids.0.iter().any(|grid| grid.rates(source, focus, Charge::Fee).is_some());
-    if !promises.is_empty() || has_grid || !fees.is_empty() {
-        sheet.decide(text, Term::CommitmentFeePct, fees);
-        sheet.decide(text, Term::FeeBasis, promises.iter().filter_map(|promise| fee_basis(source, promise)));
-    }
+    sheet.decide(text, Term::CommitmentFeePct, fees);
+    sheet.decide(text, Term::FeeBasis, promises.iter().filter_map(|promise| fee_basis(source, promise)));
 }
 
 /// Rates in the words of a definition or a label.
@@ -120,8 +117,7 @@ fn stated(source: &Source, focus: &Focus, grids: &Grids, charge: Charge) -> Vec<
                 !opens
                     && (text.has(spot.phrase(), LATER)
                         || text.has(&(entry.body.start..at.start), "provided that") && suit.facility != Fit::Own),
-            )
-            .specific(product == Fit::Own || suit.facility == Fit::Own);
+            );
             claims.push(link.iter().fold(claim, |claim, link| claim.via(link.clone())));
         }
     }
@@ -161,7 +157,10 @@ fn added_to_benchmark(source: &Source, focus: &Focus) -> Vec<Claim> {
         if !own(&benchmark)
             || !text.has(&sentence, "interest|rate")
             || !in_rate_entry()
-            || text.has(&sentence, "overdue|default*|past due|not paid|applicable margin|highest of|greatest of|adjusted ~5 means")
+            || text.has(
+                &sentence,
+                "overdue|default*|past due|not paid|applicable margin|highest of|greatest of|adjusted ~5 means",
+            )
         {
             continue;
         }
@@ -173,7 +172,6 @@ fn added_to_benchmark(source: &Source, focus: &Focus) -> Vec<Claim> {
             let facility = focus.suit(source, &text.spot(at.clone())).facility;
             Claim::new(rate.normalize(), at, 4.0 + facility.points(1.0, -4.0))
                 .plus(-3.5, source.is_attached(sign.start))
-                .specific(true)
         }));
     }
     claims
@@ -184,7 +182,7 @@ fn opening(source: &Source, focus: &Focus, grids: &Grids, charge: Charge) -> Vec
     let mut claims = Vec::new();
     for grid in &grids.0 {
         let Some((cells, points)) = grid.rates(source, focus, charge) else { continue };
-        let claim = |(at, rate): &(Run, Decimal)| Claim::new(rate.normalize(), at.clone(), 5.0 + points).specific(true);
+        let claim = |(at, rate): &(Run, Decimal)| Claim::new(rate.normalize(), at.clone(), 5.0 + points);
         if cells.iter().map(|(_, rate)| rate).all_equal() {
             claims.push(claim(&cells[0]));
             continue;
@@ -207,8 +205,14 @@ fn opening_levels(source: &Source, grids: &Grids, grid: &Grid) -> Vec<(Run, usiz
     let is_opening = |level: &Run| {
         let spot = text.spot(level.clone());
         let clause = spot.rings.iter().take(3).map(|ring| ring.start).min().unwrap_or(level.start)..spot.phrase().end;
+        let entry = |at: usize| source.definition_around(at).map(|entry| entry.name.start);
+        // A definition that has a grid of its own speaks of that one.
+        let for_another = entry(level.start).is_some()
+            && entry(level.start) != entry(grid.words.start)
+            && grids.0.iter().any(|other| entry(other.words.start) == entry(level.start));
         let near = level.start.abs_diff(grid.words.start) < 700 || text.has(&spot.sentence, "applicable margin/rate");
-        near && !grids.hold(level.start)
+        near && !for_another
+            && !grids.hold(level.start)
             && text.qualifies(&spot, OPENING)
             && !text.has(&clause, PENALTY)
             && !text.has(spot.phrase(), "thereafter ~3 level")
@@ -273,10 +277,10 @@ fn fee_in(source: &Source, grids: &Grids, promise: &Spot, margin: Option<Claim>)
     if text.precedes(at.end, 7, "of the ~3 margin") {
         let margin = margin?;
         let value = margin.value.parse::<Decimal>().ok()? * rate / Decimal::ONE_HUNDRED;
-        return Some(
-            Claim { links: vec![at.clone(), margin.at], ..Claim::new(value.normalize(), at, margin.points.min(5.0)) }
-                .specific(true),
-        );
+        return Some(Claim {
+            links: vec![at.clone(), margin.at],
+            ..Claim::new(value.normalize(), at, margin.points.min(5.0))
+        });
     }
     let varies = text.has(text.spot(at.clone()).phrase(), CONDITIONAL)
         && rates.iter().map(|(_, rate)| rate).unique().count() > 1;

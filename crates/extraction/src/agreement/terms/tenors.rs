@@ -4,6 +4,7 @@ use itertools::Itertools;
 use loans::reading::Term;
 
 use crate::agreement::ballot::{Claim, Sheet};
+use crate::agreement::entries::Style;
 use crate::agreement::scope::{Benchmark, Fit, Focus};
 use crate::agreement::source::Source;
 use crate::agreement::text::{Pause, Run, Text};
@@ -23,13 +24,14 @@ pub fn read(source: &Source, focus: &Focus, sheet: &mut Sheet) {
         return;
     }
     let mut claims = Vec::new();
+    let labels = source.named(PERIOD).filter(|entry| entry.style == Style::Label).collect_vec();
     let mut next = 0;
     for unit in text.all("month|months").iter() {
         let entry = source.definition_around(unit.start);
         let defines = entry.is_some_and(|entry| text.has(&entry.name, PERIOD));
         let sentence = text.sentence(unit.start);
         let labelled =
-            source.named(PERIOD).any(|entry| entry.body.contains(&unit.start) && unit.start < entry.body.start + 12);
+            labels.iter().any(|entry| entry.body.contains(&unit.start) && unit.start < entry.body.start + 12);
         if unit.start < next || !(defines || labelled || entry.is_none() && text.has(&sentence, PERIOD)) {
             continue;
         }
@@ -55,8 +57,11 @@ pub fn read(source: &Source, focus: &Focus, sheet: &mut Sheet) {
             .plus(-4.0, months.len() == 1 && text.qualifies(&spot, INCIDENTAL))
             .plus(-2.0, months.len() == 1 && text.has(&sentence, "first/initial interest period|base rate"))
             .plus(-2.5, source.is_attached(at.start) && !text.has(&sentence, "capable of"))
-.plus(-9.0, focus.benchmark == Some(Benchmark::Sonia) && !focus.in_base_currency && suit.product != Fit::Own);
-        claims.push(claim.specific(suit.product == Fit::Own || suit.facility == Fit::Own));
+            .plus(
+                -9.0,
+                focus.benchmark == Some(Benchmark::Sonia) && !focus.in_base_currency && suit.product != Fit::Own,
+            );
+        claims.push(claim);
     }
     sheet.decide(text, Term::TenorsMonths, claims);
 }

@@ -52,7 +52,7 @@ pub fn requests(source: &Source, focus: &Focus) -> Vec<(Claim, Option<(Run, Time
             )
             .plus(-3.0, in_calendar_days || text.is(cell.end, "calendar days"));
             let time = times.iter().find(|(at, _)| is_over(text, at.start, cell)).or(times.first()).cloned();
-            found.push((claim.specific(currency == Fit::Own), time));
+            found.push((claim, time));
         }
     }
     found

@@ -105,7 +105,7 @@ impl<'d> Text<'d> {
     /// Whether the word is one of some keys, given with spaces between.
     pub fn is(&self, at: usize, keys: &str) -> bool {
         let key = self.key(at);
-        keys.split(' ').any(|other| other == key)
+        keys.as_bytes().split(|byte| *byte == b' ').any(|other| other == key.as_bytes())
     }
 
     pub fn is_figure(&self, at: usize) -> bool {

@@ -71,9 +71,18 @@ impl Text<'_> {
         }
         let mut found = Vec::new();
         for steps in pattern.split('|').filter_map(|phrase| self.vocabulary.steps(phrase)) {
-            let Some((Step::Word { ids, .. }, rest)) = steps.split_first() else { continue };
-            let starts = ids.iter().flat_map(|id| &self.vocabulary.places[*id as usize]).map(|at| *at as usize);
-            found.extend(starts.filter_map(|start| Some(start..self.match_end(start + 1, rest)?)));
+            // Of the words at a fixed distance from the start, the rarest has the fewest places to try.
+            let fixed = steps.iter().map_while(|step| match step {
+                Step::Word { ids, optional: false } => Some(ids),
+                _ => None,
+            });
+            let rarity = |ids: &Vec<u32>| ids.iter().map(|id| self.vocabulary.count(*id)).sum::<usize>();
+            let Some((offset, ids)) = fixed.enumerate().min_by_key(|(_, ids)| rarity(ids)) else { continue };
+            let places = ids.iter().flat_map(|id| &self.vocabulary.places[*id as usize]);
+            let opens =
+                |start: &usize| matches!(&steps[0], Step::Word { ids, .. } if ids.contains(&self.words[*start].id));
+            let starts = places.filter_map(|at| (*at as usize).checked_sub(offset)).filter(opens);
+            found.extend(starts.filter_map(|start| Some(start..self.match_end(start + 1, &steps[1..])?)));
         }
         found.sort_unstable_by_key(|run| (run.start, Reverse(run.end)));
         found.dedup();
@@ -100,7 +109,9 @@ impl Text<'_> {
         let all = self.all(pattern);
         let first = all.partition_point(|found| found.start < run.start);
         let end = run.end;
-(first..all.partition_point(|found| found.start < end)).map(move |index| all[index].clone()).filter(move |found| found.end <= end)
+        (first..all.partition_point(|found| found.start < end))
+            .map(move |index| all[index].clone())
+            .filter(move |found| found.end <= end)
     }
 
     pub fn first(&self, run: &Run, pattern: &str) -> Option<Run> {

@@ -15,8 +15,9 @@ const ROMAN: [&str; 15] =
 /// Where a limb that has no label turns to another case.
 const TURN: &str = "and/or in the case|and/or with respect|and/or in respect|and/or in relation|and/or for/solely/when|\
     and if|or if a/an/any/such/the|and/or not/no later|and/or at least|and/or on the date/same/day/requested|\
-    and/or all other/computations/interest|and interest|and/or prepay/by/upon|other than for/interest|other than with respect|other than in the case|and/or $/£/€/one/two/three/four/five/0*/1*/2*/3*/4*/5*/.*|except|provided that/however/further|but";
-const NEXT_CASE: &str = "loan/loans/advance/advances/borrowing/borrowings $/£/€/us/one/two/three/four/five/0*/1*/2*/3*/4*/5*";
+    and/or all other/computations/interest|and interest|and/or prepay/by/upon|other than for/interest|other than with respect|other than in the case|and/or $/£/€/one/two/three/four/five/0*/1*/2*/3*/4*/5*/.*|except|provided that/however/further|but if/in/with/for/when/only/not";
+const NEXT_CASE: &str =
+    "loan/loans/advance/advances/borrowing/borrowings $/£/€/us/one/two/three/four/five/0*/1*/2*/3*/4*/5*";
 /// A bracket that opens so is about some other case than the words around it.
 const ASIDE: &str = "or and other except excluding including unless which but it provided";
 
@@ -99,28 +100,28 @@ impl Text<'_> {
         let end = items.map(|item| item.first_word).find(|start| *start >= value.end).unwrap_or(sentence.end);
 
         let mut rings = Vec::new();
-        for (depth, limb) in limbs.iter().enumerate().rev() {
+        for limb in limbs.iter().rev() {
             let phrases = self.phrases(limb.start..limb.lead_end.unwrap_or(end), &value);
             let leading = phrases.into_iter().rev().filter(|phrase| phrase.start <= value.start).collect_vec();
             // A proviso speaks of all that went before, and not of the last case alone.
-let is_proviso = |at: usize| self.word(at).pause == Pause::Semicolon && self.is(at, "provided");
-if let Some(index) = leading.iter().position(|phrase| is_proviso(phrase.start)) {
-    let proviso = leading[index].start;
-    rings.extend(leading.into_iter().take(index + 1));
-    rings.push(sentence.start..limbs[0].lead_end.unwrap_or(proviso).min(proviso));
-    break;
-}
-rings.extend(leading);
-}
+            let is_proviso = |at: usize| self.word(at).pause == Pause::Semicolon && self.is(at, "provided");
+            if let Some(index) = leading.iter().position(|phrase| is_proviso(phrase.start)) {
+                let proviso = leading[index].start;
+                rings.extend(leading.into_iter().take(index + 1));
+                rings.push(sentence.start..limbs[0].lead_end.unwrap_or(proviso).min(proviso));
+                break;
+            }
+            rings.extend(leading);
+        }
         if let Some(bracket) =
             self.bracket(value.start).filter(|bracket| rings.first().is_some_and(|own| own.start < bracket.start))
         {
             rings.insert(0, bracket.start..bracket.end.min(rings[0].end));
         }
         if let Some(bracket) = self.bracket_from(value.end).filter(|bracket| !self.is(bracket.start, ASIDE)) {
-rings.insert(0, value.start..bracket.end);
-}
-if rings.is_empty() {
+            rings.insert(0, value.start..bracket.end);
+        }
+        if rings.is_empty() {
             rings.push(value.clone());
         }
         Spot { value, sentence, rings }
@@ -134,17 +135,18 @@ if rings.is_empty() {
         };
         let cuts = [limb.start].into_iter().chain(turns.merge(semicolons).filter(counts)).chain([limb.end]);
         let mut phrases = Vec::new();
-for (mut start, end) in cuts.dedup().tuple_windows() {
-// In `$1 for Base Rate Loans, $2 for SOFR Loans`, the comma after a kind of loan closes its case.
-for next in self.within(&(start..end), NEXT_CASE).map(|found| found.start + 1) {
-if self.word(next).pause == Pause::Comma && self.has(&(start..next), "$|£|€|%|days") && counts(&next) {
-phrases.push(start..next);
-start = next;
-}
-}
-phrases.push(start..end);
-}
-phrases
+        for (mut start, end) in cuts.dedup().tuple_windows() {
+            // In `$1 for Base Rate Loans, $2 for SOFR Loans`, the comma after a kind of loan closes its case.
+            for next in self.within(&(start..end), NEXT_CASE).map(|found| found.start + 1) {
+                if self.word(next).pause == Pause::Comma && self.has(&(start..next), "$|£|€|%|days") && counts(&next)
+                {
+                    phrases.push(start..next);
+                    start = next;
+                }
+            }
+            phrases.push(start..end);
+        }
+        phrases
     }
 }
 

@@ -127,9 +127,9 @@ impl Splitter {
     fn push(&mut self, plain: &str, start: usize, end: usize) -> usize {
         let printed = &plain[start..end];
         let capital = printed.starts_with(char::is_uppercase);
-        let previous = self.previous_key();
-        let initial = previous.len() == 1 && previous.starts_with(char::is_alphabetic);
-        let abbreviated = (initial || ABBREVIATIONS.contains(&previous)) && !self.next.starts_paragraph;
+        let is_short =
+            |key: &str| key.len() == 1 && key.starts_with(char::is_alphabetic) || ABBREVIATIONS.contains(&key);
+        let abbreviated = self.dotted && !self.next.starts_paragraph && is_short(self.previous_key());
         let opens =
             capital || self.next.quoted || self.next.starts_paragraph && !printed.starts_with(char::is_lowercase);
         let unpunctuated = matches!(self.next.pause, Pause::None | Pause::Item);
