@@ -7,7 +7,7 @@
 //! ```
 
 #[expect(dead_code, reason = "retrieval's own fit uses the rest")]
-#[path = "scratch_damage.rs"]
+#[path = "../../../retrieval/examples/fit/damage.rs"]
 mod damage;
 #[path = "../../tests/extraction/labels.rs"]
 mod labels;

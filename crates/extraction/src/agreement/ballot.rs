@@ -12,6 +12,8 @@ use crate::calibration::{Features, Weights};
 
 /// A claim with fewer points is no more than a guess, and the term is left out.
 const POINTS_MIN: f64 = 1.0;
+/// With fewer points a claim rests on one weak cue.
+const POINTS_PLAIN: f64 = 3.0;
 /// Further cues add nothing to a value that already has this many points.
 const POINTS_SURE: f64 = 6.0;
 const RIVALS_MAX: usize = 3;
@@ -97,10 +99,11 @@ impl Choice {
         let (claim, support) = &self.0[rank];
         let others = self.0.iter().enumerate().filter(|(other, _)| *other != rank);
         let rivalry = others.map(|(_, (_, rival))| (rival.score - support.score).exp().min(2.0)).fold(0.0, f64::max);
-        let printed = text.document.words_in(text.bytes(&claim.at));
-        let legibility = printed.iter().map(|word| word.legibility).fold(1.0, f32::min);
+        let printed = claim.links.iter().chain([&claim.at]).flat_map(|words| text.document.words_in(text.bytes(words)));
+        let legibility = printed.map(|word| word.legibility).fold(1.0, f32::min);
         Features::default()
             .with("points", claim.points.min(POINTS_SURE))
+            .flag("faint", claim.points < POINTS_PLAIN)
             .with("rivalry", rivalry)
             .flag("repeated", support.echoes > 0)
             .flag("chained", !claim.links.is_empty())
@@ -117,7 +120,7 @@ impl Choice {
         };
         let best = candidate((0, &self.0[0]));
         Cited {
-            links: self.best().links.iter().map(|link| text.quote(link)).collect(),
+            links: self.best().links.iter().map(|link| text.quote(link)).dedup().collect(),
             rivals: self.0.iter().enumerate().skip(1).map(candidate).collect(),
             ..Cited::read(best.value, best.confidence, best.source)
         }

@@ -35,12 +35,12 @@ const HALLMARKS: &[&str] = &[
     "representations|represents and warrants",
     "covenants|undertakings|undertakes",
     "prepay*|early repayment|repay* early",
-    "maturity|final repayment|termination date|repayment date|repaid/repayable/due ~3 on",
+    "maturity|expiration date|final repayment|termination date|repayment date|repaid/repayable/due ~3 on",
     "commitment|commitments|committed/facility/loan amount|facility/credit limit",
-    "agree* to make/lend/provide/offer|make* available|pleased to offer|promise* to pay|shall/will/must repay",
+    "agree* to make/lend/provide/offer|make* available|pleased to offer|promise* to pay|shall/will/must/may repay|will provide/lend",
     "means|shall mean|definitions",
     "purpose|use of proceeds",
-    "interest rate|rate of interest|margin|bear* interest|interest ~3 charged/computed/calculated",
+    "interest rate|rate of interest|margin|bear* interest|interest ~8 charged/computed/calculated",
     "in witness|accepted and agreed|signed for/by|parties",
 ];
 
@@ -61,7 +61,9 @@ pub fn recognise(document: &Document) -> Option<Cited<Kind>> {
     };
     let (agreement, amendment) = (title(TITLE).or_else(made), title(AMENDMENT_TITLE));
     let first = start(&agreement).min(start(&amendment));
-    if start(&title(NOTICE_TITLE)) < first && !is_long || start(&title(OTHER_TITLE).filter(|other| !text.has(&text.line(other.start), "credit|loan|facilit*"))) < first  {
+    if start(&title(NOTICE_TITLE)) < first && !is_long
+        || start(&title(OTHER_TITLE).filter(|other| !text.has(&text.line(other.start), "credit|loan|facilit*"))) < first
+    {
         return None;
     }
     let cite =

@@ -232,7 +232,7 @@ pub struct Focus {
     pub currency: &'static str,
     pub in_base_currency: bool,
     pub facility: Facility,
-pub is_main_facility: bool,
+    pub is_main_facility: bool,
 }
 
 /// How the words around a value suit the loans in focus.
@@ -245,7 +245,7 @@ pub struct Suit {
 
 impl Suit {
     pub fn points(self) -> f64 {
-        self.product.points(1.5, -6.0) + self.currency.points(0.5, -5.0) + self.facility.points(1.0, -4.0)
+        self.product.points(1.5, -6.0) + self.currency.points(0.5, -5.0) + self.facility.points(1.0, -6.0)
     }
 
     pub fn is_other(self) -> bool {

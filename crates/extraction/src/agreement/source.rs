@@ -25,6 +25,8 @@ pub struct Source<'a> {
     pub mentions: Mentions,
     /// The words before the definitions, where the title, date and parties stand.
     pub front: Run,
+    /// The bytes of an annex that holds the agreement's own definitions, or the whole of it.
+    operative_annex: Range<usize>,
     entries: Vec<Entry>,
     by_name: FxHashMap<String, usize>,
     topics: BTreeMap<Topic, Vec<Range<usize>>>,
@@ -49,7 +51,16 @@ impl<'a> Source<'a> {
         let spans = |clauses: &Vec<Clause>| clauses.iter().map(|clause| clause.span.range()).collect();
         let topics = clauses.iter().map(|(topic, clauses)| (*topic, spans(clauses))).collect();
         let mentions = Mentions::new(&text, &entries);
-        let mut source = Self { text, outline, mentions, front, entries, by_name: FxHashMap::default(), topics };
+        let mut source = Self {
+            text,
+            outline,
+            mentions,
+            front,
+            operative_annex: operative_annex(outline),
+            entries,
+            by_name: FxHashMap::default(),
+            topics,
+        };
         source.index_names();
         source
     }
@@ -112,7 +123,11 @@ impl<'a> Source<'a> {
     }
 
     pub fn region(&self, at: usize) -> Region {
-        self.outline.region_at(self.text.byte(at))
+        let byte = self.text.byte(at);
+        if !self.operative_annex.contains(&byte) {
+            return self.outline.region_at(byte);
+        }
+        if self.definition_around(at).is_some() { Region::Definitions } else { Region::Body }
     }
 
     pub fn is_attached(&self, at: usize) -> bool {
@@ -139,4 +154,18 @@ impl<'a> Source<'a> {
     pub fn rank_in(&self, topic: Topic, at: usize) -> Option<usize> {
         self.topics.get(&topic)?.iter().position(|bytes| bytes.contains(&self.text.byte(at)))
     }
+}
+
+/// An attachment that defines more terms than all the rest of the document is no mere form.
+fn operative_annex(outline: &Outline) -> Range<usize> {
+    let entries = outline
+        .definitions()
+        .iter()
+        .filter(|definition| !definition.inline)
+        .map(|definition| definition.at)
+        .collect_vec();
+    let holds_most = |bytes: &Range<usize>| 2 * entries.iter().filter(|at| bytes.contains(at)).count() > entries.len();
+    let annexes =
+        outline.nodes().iter().filter(|node| node.kind == Kind::Division && node.region == Region::Attachment);
+    annexes.map(|node| node.bytes.clone()).find(holds_most).unwrap_or_default()
 }

@@ -100,7 +100,8 @@ fn new_words(text: &Text, verb: &Run, end: usize) -> Run {
 fn subject(text: &Text, instruction: &Run) -> Option<Run> {
     let name = |last: Run| {
         let in_name = |at: &usize| {
-            (text.word(*at).capital || text.is(*at, "of") && text.is(at.saturating_sub(1), "letter line")) && !text.is(*at, "the each")
+            (text.word(*at).capital || text.is(*at, "of") && text.is(at.saturating_sub(1), "letter line"))
+                && !text.is(*at, "the each")
                 && !text.word(at + 1).quoted
                 && text.word(at + 1).pause == Pause::None
         };

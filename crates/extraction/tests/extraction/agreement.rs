@@ -95,10 +95,10 @@ fn a_term_cites_the_clause_that_applies_it_and_each_definition_followed() {
     for (term, number) in clauses {
         assert!(reading.term_clauses[&term].number.starts_with(number), "{term}: {:?}", reading.term_clauses[&term]);
     }
-    let links = &reading.terms[&Term::MaturityDate].links;
-    assert!(
-        links[0].quote.contains("fifth anniversary") && links[links.len() - 1].quote.contains("date of this Agreement")
-    );
+    let maturity = &reading.terms[&Term::MaturityDate];
+    assert!(maturity.source.as_ref().unwrap().quote.contains("fifth anniversary of the Effective Date"));
+    let [.., closing, signing] = maturity.links.as_slice() else { panic!("{maturity:?}") };
+    assert!(closing.quote.contains("date of this Agreement") && signing.quote.contains("March 24, 2022"));
     assert_eq!(reading.pricing_grid.len(), 6);
 }
 

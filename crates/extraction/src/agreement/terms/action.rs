@@ -10,7 +10,7 @@ use crate::agreement::text::{Run, Spot};
 const DRAWDOWN: &str = "each/any/proposed/requested/such/every ~4 borrowing/utilisation/utilization/drawing|drawdown*|draw down|\
     borrowing/utilisation/utilization/advance/loan/funding/draw/drawing request*/notice*/date|notice/date/request*/amount of/for a/the? borrowing*|\
     each/proposed/requested ~3 loan/advance|to request|request* for? a/an ~3 loan/advance/borrowing|may borrow|to borrow|\
-    borrowings shall/under/hereunder|making of ~3 loans|minimum loan/advance/drawing/borrowing";
+    borrowings shall/under/hereunder|making of ~3 loans|loans ~8 to be made or continued|minimum loan/advance/drawing/borrowing";
 const PREPAYMENT: &str = "prepay*|pre pay*|prepaid|early repayment|repayment notice*|repay* ~6 early|may ~12 repay/redeem|\
     partial/part repayment*/redemption*|part payment|voluntary/optional repayment*/redemption*|repayment date";
 /// An act on a loan that is already made, so that the loan is its object and no drawdown.
@@ -90,7 +90,7 @@ impl Action {
             Self::Drawdown if both => Some(Fit::Own),
             Self::Drawdown if draws => Some(Fit::of(!prepays && !other)),
             Self::Prepayment if prepays => Some(Fit::of(
-                !text.has(run, "mandatory|net cash? proceeds|excess cash flow|separate loan*|discount*|shall prepay"),
+                !text.has(run, "mandatory|net cash? proceeds|excess cash flow|separate loan*|discount*|shall prepay|indebtedness|debt"),
             )),
             // What is prepaid is called a loan or a borrowing too.
             Self::Prepayment

@@ -5,7 +5,7 @@ use loans::reading::Term;
 use rust_decimal::Decimal;
 
 use super::action::{Action, LIMIT_POINTS_MIN};
-use super::currency::dollar;
+use super::currency::currency_of;
 use crate::agreement::ballot::{Claim, Sheet};
 use crate::agreement::scope::{Fit, Focus};
 use crate::agreement::source::Source;
@@ -16,7 +16,7 @@ const LIMIT: &str = "multiple|multiples|minimum|increment|increments|integral|at
 const STEP_BEFORE: &str =
     "multiple/multiples/increment/increments/steps ~2 of/being|integral amounts of|multiple|increments";
 
-const MINIMUM_BEFORE: &str = "minimum ~6 of/is/be|minimum ~3 amount/amounts|minimum drawdown/drawing/prepayment/loan/advance/utilisation|minimum|\
+const MINIMUM_BEFORE: &str = "minimum ~6 of/is/be|minimum ~3 amount/amounts|minimum ~3 amount/amounts equal to|minimum drawdown/drawing/prepayment/loan/advance/utilisation|minimum|\
     not/no be? less than|no ~12 less than|at least equal? to?|lesser of|equal to or greater than";
 const MINIMUM_AFTER: &str = "or/and/plus ~7 multiple/multiples/increments|or more|or any/a greater/larger/higher";
 const AS_FOR_DRAWDOWN: &str = "amount* that would be permitted|permitted in the case of an? advance/borrowing|\
@@ -43,10 +43,7 @@ pub fn sums(source: &Source) -> Vec<Sum> {
     let text = &source.text;
     let money = |run: &Run| {
         let found = text.values(run, Scan::money).into_iter().filter(|(_, sum)| sum.value >= Decimal::ONE_HUNDRED);
-        let currency = |sum: &crate::values::Amount| {
-            if sum.currency_assumed { dollar(source).or(sum.currency) } else { sum.currency }
-        };
-        found.filter_map(|(at, sum)| Some((at, sum.value.normalize(), currency(&sum)?))).collect_vec()
+        found.filter_map(|(at, sum)| Some((at, sum.value.normalize(), currency_of(source, &sum)?))).collect_vec()
     };
     let lends = |sentence: &Run| {
         text.has(sentence, "amount*|minimum|multiple*|increments|part|each|loan|advance|borrowing|prepayment*")
@@ -119,9 +116,11 @@ fn roles(text: &Text, sum: &Run) -> Vec<Role> {
     let spot = text.spot(sum.clone());
     // In `not less than (a) $5,000,000 for one loan and (b) $1,000,000 for another`, the cue leads the list.
     let led = |cue: &str| {
-        spot.rings.iter().skip(1).any(|ring| {
-            ring.end == spot.phrase().start.min(ring.end) && text.within(ring, cue).any(|found| found.end == ring.end)
-        })
+        !text.follows(sum.start, 0, "by|of|than")
+            && spot.rings.iter().skip(1).any(|ring| {
+                ring.end == spot.phrase().start.min(ring.end)
+                    && text.within(ring, cue).any(|found| found.end == ring.end)
+            })
     };
     let threshold = text.follows(sum.start, 3, "are/is less than") && !text.follows(sum.start, 0, "not less than");
     match () {
@@ -145,6 +144,12 @@ pub fn read(source: &Source, focus: &Focus, sums: &[Sum], sheet: &mut Sheet) {
                 .collect_vec()
         };
         let (mut minimums, mut steps) = (claims(Role::Minimum), claims(Role::Step));
+        let commitment = sheet.value(Term::Commitment).and_then(|sum| sum.parse::<Decimal>().ok());
+        minimums.retain(|claim| {
+            commitment
+                .zip(claim.value.parse::<Decimal>().ok())
+                .is_none_or(|(whole, sum)| sum <= whole || !focus.in_base_currency)
+        });
         if action == Action::Prepayment {
             let references = text.all(AS_FOR_DRAWDOWN);
             for reference in references.iter().filter(|found| text.has(&text.sentence(found.start), "prepay*")) {

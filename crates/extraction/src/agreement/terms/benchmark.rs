@@ -14,7 +14,11 @@ use crate::values::Scan;
 const BENCHMARKS: &[(Benchmark, &str, &str)] = &[
     (Benchmark::TermSofr, "USD", "term sofr|term secured overnight|month sofr|months sofr"),
     (Benchmark::DailySofr, "USD", "daily simple/compounded? sofr|compounded sofr|sofr compounded"),
-    (Benchmark::Libor, "", "libor|libo|eurodollar|euro dollar|london interbank offered|eurocurrency rate"),
+    (
+        Benchmark::Libor,
+        "",
+        "libor|libo|eurodollar|euro dollar|london interbank offered|eurocurrency/offshore/euro rate",
+    ),
     (Benchmark::Sonia, "GBP", "sonia|sterling overnight"),
     (Benchmark::Euribor, "EUR", "euribor|euribo|euro interbank offered"),
     (Benchmark::Estr, "EUR", "estr|€ str|euro short term rate"),
@@ -31,6 +35,7 @@ const BENCHMARKS: &[(Benchmark, &str, &str)] = &[
 const PRIME: &str = "prime rate|base rate|wall street journal prime|abr";
 /// Where an agreement names rates that no loan bears yet.
 const FALLBACK: &str = "replacement*|successor|transition|unavailab*|inability|alternate rate|cessation|conforming";
+const SHORT_FORM_WORDS_MAX: usize = 3000;
 /// No loan made after 2021 could be priced on LIBOR, and hardly any before then on SOFR.
 const LIBOR_END: &str = "2022";
 const SOFR_START: &str = "2021-07";
@@ -58,9 +63,21 @@ pub fn read(source: &Source, currency: &str, sheet: &mut Sheet) -> Option<Benchm
             Benchmark::Sonia if !text.all("compounded rate loan*").is_empty() => 5.0,
             _ => 1.0,
         };
-        let operative =
-            used.iter().find(|found| text.has(&text.sentence(found.start), "bear*/accrue* interest|rate of interest"));
-        counted.extend(operative.or(used.first()).map(|at| (*benchmark, weight * used.len() as f64, (*at).clone())));
+        let operative = used.iter().find(|found| {
+            text.has(&text.sentence(found.start), "bear*/accrue* interest|rate of interest")
+                || text.precedes(found.end, 1, "plus")
+        });
+        // A rate named once or twice, and never as what a loan bears, may be that of other debt.
+        let in_passing = used.len() < 4
+            && text.len() > SHORT_FORM_WORDS_MAX
+            && operative.is_none()
+            && *benchmark != Benchmark::Sonia;
+        counted.extend(
+            operative
+                .or(used.first())
+                .filter(|_| !in_passing)
+                .map(|at| (*benchmark, weight * used.len() as f64, (*at).clone())),
+        );
     }
     let total: f64 = counted.iter().map(|(_, count, _)| count).sum();
     let claim = |(benchmark, count, at): (Benchmark, f64, Run)| {
@@ -152,6 +169,8 @@ pub fn other_options(source: &Source, main: &Focus, currencies: &str) -> Vec<(&'
             "base rate loan*/advance*/borrowing*|abr loan*/borrowing*|prime rate loan*/advance*",
         ),
         ("Daily SOFR loans", Benchmark::DailySofr, "USD", "daily simple? sofr loan*/borrowing*|rfr loan*/borrowing*"),
+        ("Dollar loans", Benchmark::TermSofr, "USD", "term sofr"),
+        ("Dollar loans", Benchmark::Libor, "USD", "libor|libo"),
         ("Sterling loans", Benchmark::Sonia, "GBP", "sonia"),
         ("Sterling loans", Benchmark::Libor, "GBP", "libor|libo"),
         ("Euro loans", Benchmark::Euribor, "EUR", "euribor|euribo"),
@@ -159,7 +178,13 @@ pub fn other_options(source: &Source, main: &Focus, currencies: &str) -> Vec<(&'
     ];
     let mut offered: Vec<(&'static str, Run, Focus)> = Vec::new();
     for (name, benchmark, currency, names) in options {
-        let currency = if currency.is_empty() { main.currency } else { currency };
+        let currency = if currency.is_empty() && main.currency != "EUR" {
+            main.currency
+        } else if currency.is_empty() {
+            "USD"
+        } else {
+            currency
+        };
         let in_base_currency = currency == main.currency;
         let is_new = !offered.iter().any(|(other, ..)| *other == name)
             && (!in_base_currency || Some(benchmark) != main.benchmark);

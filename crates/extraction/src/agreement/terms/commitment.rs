@@ -5,8 +5,8 @@ use loans::reading::Term;
 use retrieval::Region;
 use rust_decimal::{Decimal, dec};
 
-use super::currency::{SIGNS, dollar};
-use crate::agreement::ballot::{Claim, Sheet};
+use super::currency::{SIGNS, currency_of};
+use crate::agreement::ballot::{Choice, Claim, Sheet};
 use crate::agreement::entries::Style;
 use crate::agreement::scope::{Facility, Fit, Focus};
 use crate::agreement::source::Source;
@@ -72,11 +72,25 @@ pub fn read(source: &Source, focus: &Focus, sheet: &mut Sheet) {
     let mut claims = sums(source, focus);
     // Beside other facilities, a total that names none is their sum.
     let several = !other_facilities(source, focus.facility).is_empty();
-if !focus.is_main_facility || several && claims.iter().any(|(claim, fit)| *fit == Fit::Own && claim.points >= 3.0) {
+    if !focus.is_main_facility || several && claims.iter().any(|(claim, fit)| *fit == Fit::Own && claim.points >= 3.0) {
         claims.retain(|(_, fit)| *fit == Fit::Own);
     }
     sheet.decide(text, Term::Commitment, claims.into_iter().map(|(claim, _)| claim));
     sheet.decide(text, Term::Revolving, revolving(source, focus));
+}
+
+/// The currency in which the commitment is stated, and the claim to that commitment.
+pub fn currency(source: &Source) -> Option<(&'static str, Claim)> {
+    let focus = Focus {
+        benchmark: None,
+        currency: "",
+        in_base_currency: true,
+        facility: main_facility(source),
+        is_main_facility: true,
+    };
+    let best = Choice::among(&source.text, sums(source, &focus).into_iter().map(|(claim, _)| claim))?.basis();
+    let (_, sum) = source.text.values(&best.at, Scan::money).pop().filter(|_| best.points >= 3.5)?;
+    Some((currency_of(source, &sum)?, best))
 }
 
 /// Each sum that could be the commitment, and how it names the facility in focus.
@@ -86,9 +100,14 @@ fn sums(source: &Source, focus: &Focus) -> Vec<(Claim, Fit)> {
     for (entry, prefix) in source.ending(SIZE_NAMES) {
         let in_facility_name = |at: usize| !source.mentions.facilities.within(&(at..at + 1)).is_empty();
         // Over a list of lenders, `Commitment` heads a column of their shares.
-let heads_column = entry.style == Style::Label && text.word(entry.body.start).starts_line && text.has(&(entry.body.start..entry.body.start + 150), "total") && entry.name.len() == 1;
-let vague = entry.name.len() == 1 && !text.has(&entry.name, "commitment*");
-        if prefix.clone().all(|at| text.is(at, SIZE_QUALIFIERS) || in_facility_name(at)) && !source.is_attached(entry.name.start) && !heads_column
+        let heads_column = entry.style == Style::Label
+            && text.word(entry.body.start).starts_line
+            && text.has(&(entry.body.start..entry.body.start + 150), "total")
+            && entry.name.len() == 1;
+        let vague = entry.name.len() == 1 && !text.has(&entry.name, "commitment*");
+        if prefix.clone().all(|at| text.is(at, SIZE_QUALIFIERS) || in_facility_name(at))
+            && !source.is_attached(entry.name.start)
+            && !heads_column
         {
             let first = source.values_of(entry, Scan::money).into_iter().next();
             let first = first.filter(|(at, _)| entry.style != Style::Defined || at.start < entry.body.start + 18);
@@ -115,7 +134,7 @@ let vague = entry.name.len() == 1 && !text.has(&entry.name, "commitment*");
         let rest = text.after(word.end, 24);
         let is_total = text.has(
             &(text.before(word.start, 11).start..word.end + 3),
-            "aggregate|total|totals|sum of|totalling|totaling",
+            "aggregate|total|totals|sum of|amount of the line/facility/loan|totalling|totaling",
         ) || text.has(&text.after(word.end, 12), "date hereof is|date is");
         let signs = text.first(&rest, "$|£|€|usd*|gbp*|eur*|million|billion|dollars").filter(|_| is_total);
         let Some((at, _)) = signs.and_then(|_| text.values(&text.after(word.end, 36), Scan::money).into_iter().next())
@@ -177,7 +196,7 @@ let vague = entry.name.len() == 1 && !text.has(&entry.name, "commitment*");
 fn sum_claim(source: &Source, focus: &Focus, at: Run, points: f64, name: Option<Run>) -> Option<(Claim, Fit)> {
     let text = &source.text;
     let (_, sum) = text.values(&at, Scan::money).pop().filter(|(_, sum)| sum.value >= COMMITMENT_MIN)?;
-    let currency = if sum.currency_assumed { dollar(source).or(sum.currency) } else { sum.currency };
+
     let name = name.or_else(|| source.definition_around(at.start).map(|entry| entry.name.clone()));
     let mut spot = text.spot(at.clone());
     let near = text.before(at.start, 14).start.max(spot.phrase().start)..at.start;
@@ -209,7 +228,10 @@ fn sum_claim(source: &Source, focus: &Focus, at: Run, points: f64, name: Option<
             -3.0,
             source.is_under(at.start, "increas*|incremental|letter* of credit|swing*|expansion|accordion|assign*"),
         )
-        .plus(-3.0, currency != Some(focus.currency) || sum.badly_grouped);
+        .plus(
+            -3.0,
+            !focus.currency.is_empty() && currency_of(source, &sum) != Some(focus.currency) || sum.badly_grouped,
+        );
     Some((claim, fit))
 }
 

@@ -3,12 +3,13 @@
 use itertools::Itertools;
 use loans::reading::Term;
 
+use super::commitment;
 use crate::agreement::ballot::{Choice, Claim, Sheet};
 use crate::agreement::entries::Style;
 use crate::agreement::scope::{Facility, Focus};
 use crate::agreement::source::Source;
 use crate::agreement::text::{Run, Text};
-use crate::values::Scan;
+use crate::values::{Amount, Scan};
 
 pub const SIGNS: &str = "$|£|€|¥|usd*|gbp*|eur|eur1*/eur2*/eur3*/eur4*/eur5*/eur6*/eur7*/eur8*/eur9*|chf*|cad|aud|jpy*|sek|nok|dkk|sgd*|hkd*|\
     nzd*|pln|zar|inr";
@@ -22,14 +23,19 @@ pub fn read_base(source: &Source, sheet: &mut Sheet) -> &'static str {
     let signs = text.all(SIGNS);
     let sums = signs.iter().take(SUMS_COUNTED).filter_map(|sign| {
         let (at, sum) = text.values(&(sign.start.saturating_sub(1)..sign.end + 1), Scan::money).pop()?;
-        let code = sum.currency?;
-        Some((if sum.currency_assumed { dollar(source).unwrap_or(code) } else { code }, at))
+        Some((currency_of(source, &sum)?, at))
     });
     let sums = sums.collect_vec();
     let mut found = Vec::new();
     for (code, at) in sums.iter().unique_by(|(code, _)| code) {
         let share = sums.iter().filter(|(other, _)| other == code).count() as f64 / sums.len() as f64;
         found.push((*code, Claim::new(code, at.clone(), 5.0 * share).plus(1.0, *at == sums[0].1)));
+    }
+    if found.len() > 1 {
+        found.extend(
+            commitment::currency(source)
+                .map(|(code, claim)| (code, Claim { value: code.to_owned(), points: 5.5, ..claim })),
+        );
     }
     for entry in source
         .named("base currency|currency|facility/loan currency")
@@ -44,8 +50,12 @@ pub fn read_base(source: &Source, sheet: &mut Sheet) -> &'static str {
     found.iter().map(|(code, _)| *code).find(|code| Some(*code) == sheet.value(Term::Currency)).unwrap_or("")
 }
 
-/// The currency that the agreement means by a bare `$`, when it is not the American dollar.
-pub fn dollar(source: &Source) -> Option<&'static str> {
+/// A bare `$` is the dollar that the agreement defines, and else the American one.
+pub fn currency_of(source: &Source, sum: &Amount) -> Option<&'static str> {
+    sum.currency_assumed.then(|| defined_dollar(source)).flatten().or(sum.currency)
+}
+
+fn defined_dollar(source: &Source) -> Option<&'static str> {
     let homes = [
         ("united states|us", "USD"),
         ("canada|canadian", "CAD"),
@@ -65,7 +75,12 @@ pub fn read_offered(source: &Source, focus: &Focus, sheet: &mut Sheet) {
         source.named(OFFERED).filter(|entry| entry.style != Style::InPassing && !source.is_attached(entry.name.start));
     let defined = entries.map(|entry| entry.body.start..text.sentence(entry.body.start).end.min(entry.body.end));
     let conditions = text.all("currency will/shall constitute/be an optional currency");
-    let lists = defined.chain(conditions.iter().map(|found| text.after(found.end, 120))).collect_vec();
+    let promises = text.all("make/obtain ~4 loan/loans/advances ~12 in ~4 or").to_vec();
+    let promised = promises
+        .into_iter()
+        .filter(|found| text.has(&text.before(found.start, 25), "agree*|may") && !source.is_attached(found.start));
+    let lists = defined.chain(conditions.iter().map(|found| text.after(found.end, 120)));
+    let lists = lists.chain(promised.map(|found| found.end.saturating_sub(5)..found.end + 3)).collect_vec();
     let named =
         lists.iter().flat_map(|list| listed(text, list)).filter(|(_, code)| *code != focus.currency).collect_vec();
     let revolver_only =

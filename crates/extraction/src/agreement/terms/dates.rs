@@ -17,7 +17,7 @@ const AVAILABILITY: &str = "availability/commitment/drawdown/draw/drawing/revolv
     availability|availability end/termination/expiry date|last/final drawdown/drawing/availability date|available until|last day/date for/of drawing/drawdown/utilisation";
 /// Words that may lead such a name without making it another date.
 const QUALIFIERS: &str =
-    "final scheduled stated initial original commitment commitments credit loan loans facility line of revolving";
+    "final scheduled stated initial original commitment commitments credit loan loans facility line of revolving no 1";
 const SIGNING: &str = "date of this agreement/letter/note|date hereof|date first above|signing date|agreement date";
 const FALLS_DUE: &str = "repay/repaid/repayable ~14 in full on/by|mature* on|due and payable in full on|principal ~8 due and? payable? on|\
 final ~3 payment/instalment/installment ~8 due/payable on";
@@ -32,6 +32,19 @@ struct Resolved {
     at: Run,
     links: Vec<Run>,
     doubtful: bool,
+}
+
+impl Resolved {
+    /// A date worked out from this one is quoted by the words that say how, and links back to it.
+    fn moved(self, date: Date, how: Run) -> Self {
+        let base = Some(self.at).filter(|at| !self.links.contains(at));
+        Self {
+            date,
+            at: how.clone(),
+            links: [how].into_iter().chain(self.links).chain(base).collect(),
+            doubtful: self.doubtful,
+        }
+    }
 }
 
 enum Outcome {
@@ -135,8 +148,9 @@ impl<'s> Resolver<'s> {
             Style::Label => self
                 .first_date(&(entry.body.start..entry.body.end.min(text.after(entry.body.start + 1, 30).end)), depth),
             Style::InPassing => {
-                let literal =
-                    self.source.values_of(entry, Scan::dates).pop().filter(|(at, _)| at.end + 2 >= entry.body.end);
+                let literal = self.source.values_of(entry, Scan::dates).pop().filter(|(at, _)| {
+                    at.end + 2 >= entry.body.end || text.precedes(at.end, 0, "or such/any earlier/later")
+                });
                 let from = literal.map(|(at, _)| at.start).filter(|_| !text.has(&entry.body, OFFSET));
                 let from = from.or_else(|| text.has(&entry.body, OFFSET).then_some(entry.body.start));
                 from.map_or(Outcome::Nothing, |from| self.expression(&(from..entry.body.end), depth, false))
@@ -260,7 +274,7 @@ impl<'s> Resolver<'s> {
                 let Ok(date) = base.date.checked_add(if backwards { -span } else { span }) else {
                     return Outcome::Unfixed;
                 };
-                linked(Outcome::Date(Resolved { date, ..base }), &(start..offset.end))
+                Outcome::Date(base.moved(date, start..offset.end))
             }
             // A date counted back from other debt only brings maturity forward if that debt is still owed.
             Outcome::Nothing if backwards => Outcome::Nothing,
@@ -284,14 +298,14 @@ impl<'s> Resolver<'s> {
             .find(|at| text.word(*at).pause == Pause::Semicolon && !text.has(&(from..*at), "earlie*"))
             .unwrap_or(body.end);
         let is_period = text.has(&entry.name, "period") && entry.style == Style::Defined;
-        let Outcome::Date(mut end) = self.expression(&(from..limb_end), 0, true) else { return None };
+        let Outcome::Date(end) = self.expression(&(from..limb_end), 0, true) else { return None };
         if is_period && until.is_none() {
             return None;
         }
-        if text.precedes(from, 1, "excluding|not including") {
-            end.date = end.date.yesterday().ok()?;
+        match text.first(&(from..from + 3), "excluding|not including") {
+            Some(excluding) => end.date.yesterday().ok().map(|date| end.moved(date, excluding)),
+            None => Some(end),
         }
-        Some(end)
     }
 }
 

@@ -6,7 +6,7 @@ use crate::agreement::ballot::{Claim, Sheet};
 use crate::agreement::places::places;
 use crate::agreement::source::Source;
 
-const GOVERNS: &str = "governed|governs|law applies|law shall/will apply|is subject to ~3 law/laws|shall/will govern|governing law|applicable law|construed ~6 accordance|\
+const GOVERNS: &str = "governed|governs|law applies|law shall/will apply|is subject to ~3 law/laws|shall/will govern|governing law|applicable law|construed ~4 accordance|\
     construed/interpreted under|contract* ~2 under the law*/internal";
 const THIS_DOCUMENT: &str = "this ~3 agreement/letter/note/contract/facility|loan/credit/finance document*";
 const HEADING: &str = "governing/applicable law|choice of law|law and jurisdiction";
@@ -37,6 +37,7 @@ pub fn read(source: &Source, sheet: &mut Sheet) {
                 text.has(&sentence, "qfc|security document*/agreement*|letter of credit|this guaranty/assignment")
                     && !text.has(&sentence, "this agreement"),
             )
+            .plus(-4.0, text.follows(verb.start, 4, "collateral|security|assets|property|plan"))
             .plus(-3.5, source.is_attached(verb.start) || source.definition_around(verb.start).is_some());
         claims.push(claim);
     }

@@ -17,6 +17,7 @@ mod notice;
 mod opening;
 mod parties;
 mod pricing;
+mod table;
 mod tenors;
 mod timetable;
 
@@ -38,7 +39,16 @@ pub fn of_deal(source: &Source) -> (Sheet, Focus) {
     desk::read(source, &mut sheet);
     let currency = currency::read_base(source, &mut sheet);
     let benchmark = benchmark::read(source, currency, &mut sheet);
-    (sheet, Focus { benchmark, currency, in_base_currency: true, facility: commitment::main_facility(source), is_main_facility: true })
+    (
+        sheet,
+        Focus {
+            benchmark,
+            currency,
+            in_base_currency: true,
+            facility: commitment::main_facility(source),
+            is_main_facility: true,
+        },
+    )
 }
 
 /// What the agreement states for any kind of loan, found once.

@@ -1,9 +1,10 @@
 //! The names of companies and banks in running text.
 
+use crate::agreement::places::places;
 use crate::agreement::text::{Pause, Run, Text};
 
 /// These go on a name after a comma.
-const LEGAL_FORMS: &str = "inc incorporated llc lp llp lllp ltd limited plc na nv bv sa ag gmbh se spa ab asa as oyj dac \
+const LEGAL_FORMS: &str = "inc incorporated llc lp llp lllp ltd limited plc na nv bv sa ag gmbh se spa ab asa oyj ua acb fcb flca dac \
     ulc sarl sàrl sas fsb ssb pbc co corp pte pty";
 const KINDS: &str =
     "corporation company bank association trust partnership branch bancorp holdings group fund banco banque";
@@ -27,8 +28,16 @@ impl Name {
 
 /// The name that starts at a word.
 pub fn name_at(text: &Text, start: usize) -> Option<Name> {
-    let starts = text.word(start).capital || text.is_figure(start) && text.word(start + 1).capital;
-    if !starts || text.is(start, NEVER) || text.is(start, "a and") && text.word(start).pause != Pause::None {
+    let starts = text.word(start).capital
+        || text.is_figure(start)
+            && text.key(start).len() < 4
+            && text.word(start + 1).capital
+            && !text.word(start + 1).starts_line;
+    if !starts
+        || is_excluded(text, start)
+        || text.is(start, "inc llc lp llp ltd limited plc na") && !text.word(start + 1).capital
+        || text.is(start, "a and") && !text.gap(start + 1).starts_with('.')
+    {
         return None;
     }
     let mut end = start + 1;
@@ -43,11 +52,25 @@ pub fn name_at(text: &Text, start: usize) -> Option<Name> {
     Some(Name { at: start..end, corporate })
 }
 
+/// A company set up to borrow may be called so, as `Acme Borrower II, LLC` is.
+fn is_excluded(text: &Text, at: usize) -> bool {
+    let goes_on = |next: &usize| {
+        let word = text.word(*next);
+        (word.capital || text.is_figure(*next))
+            && !word.starts_paragraph
+            && !word.quoted
+            && (word.pause == Pause::None || word.pause == Pause::Comma && text.is(*next, LEGAL_FORMS))
+    };
+    let in_name = text.is(at, "borrower subsidiary")
+        && (at + 1..at + 4).take_while(goes_on).any(|next| text.is(next, LEGAL_FORMS) || text.is(next, KINDS));
+    text.is(at, NEVER) && !in_name
+}
+
 /// Where the name ends once it takes in the word at `at`.
 fn continuation(text: &Text, start: usize, at: usize) -> Option<usize> {
     let word = text.word(at);
-    let is_form = |at: usize| text.is(at, LEGAL_FORMS) && !text.is(at, "as");
-    let complete = is_form(at - 1) && !text.is(at - 1, "co") || text.is(at - 1, "association branch");
+    let is_form = |at: usize| text.is(at, LEGAL_FORMS);
+    let complete = is_form(at - 1) && !text.is(at - 1, "co") || at > start + 2 && text.is(at - 1, "association branch");
     if word.quoted || word.starts_paragraph && (word.pause != Pause::None || !is_form(at)) || word.pause > Pause::Comma
     {
         return None;
@@ -59,10 +82,21 @@ fn continuation(text: &Text, start: usize, at: usize) -> Option<usize> {
         let plain = bracket.clone().all(|at| (text.word(at).capital || text.is_figure(at)) && !text.word(at).quoted);
         return (plain && bracket.len() <= 3 && text.word(bracket.end).capital && !complete).then_some(bracket.end);
     }
+    // Banks have been named for their state, as in `First Bank, Delaware, a state bank`.
+    let state = places(text, &(at..at + 2))
+        .into_iter()
+        .map(|(place, _)| place)
+        .find(|place| place.start == at && text.is(at - 1, "bank") && text.is(place.end, "a as"));
+    if let Some(state) = state {
+        return Some(state.end);
+    }
     let branch = (at..at + 4).take_while(|at| text.word(*at).capital).find(|at| text.is(*at, "branch"));
     if word.pause == Pause::Comma || complete {
         let national = text.is(at, "national") && text.is(at + 1, "association");
-        let partners = !complete && word.capital && text.is(at + 1, "&") && !text.is(at, NEVER);
+        let partners = !complete
+            && word.capital
+            && (text.is(at + 1, "&") || text.is(at + 1, "and") && text.is(at + 2, "company co"))
+            && !text.is(at, NEVER);
         return national.then_some(at + 2).or(branch.map(|last| last + 1)).or(partners.then_some(at + 1));
     }
     if text.is(at, "and") {
@@ -75,7 +109,8 @@ fn continuation(text: &Text, start: usize, at: usize) -> Option<usize> {
         let next = at + 1 + usize::from(text.is(at + 1, "the"));
         return text.word(next).capital.then_some(next + 1);
     }
-    let is_name = word.capital && !text.is(at, NEVER) && !text.is(at, "the") || text.is_figure(at) && !word.starts_line;
+    let is_name =
+        word.capital && !is_excluded(text, at) && !text.is(at, "the") || text.is_figure(at) && !word.starts_line;
     (is_name && !(text.is(at, "a") && text.word(at).starts_line)).then_some(at + 1)
 }
 

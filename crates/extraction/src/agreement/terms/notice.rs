@@ -40,7 +40,7 @@ pub fn periods(source: &Source) -> Vec<Period> {
         let spot = text.spot(at);
         let by_lender = text.has(
             &text.sentence_to(spot.value.start),
-            "agent shall/will promptly? notify/advise/give|agent ~8 notify/notifies ~3 lenders|each lender shall/will|lender shall/will make/notify",
+            "agent shall/will promptly? notify/advise/give|agent ~8 notify/notifies ~3 lenders|each lender shall/will|notice from a/any lender/bank|lender shall/will make/notify",
         );
         let bonus = if by_lender { -3.0 } else { 1.0 };
         periods.push(Period {
@@ -123,7 +123,7 @@ pub fn read(source: &Source, focus: &Focus, periods: &[Period], sheet: &mut Shee
         let claim = |period: &Period| {
             let suit = focus.suit(source, &period.spot);
             let claim = Claim::new(period.days, period.spot.value.clone(), period.points[index] + suit.points())
-                .plus(-2.5, period.days == 0 && suit.product != Fit::Own && sheet.value(Term::Benchmark) != Some("prime"))
+                .plus(-5.0, period.days == 0 && suit.product != Fit::Own && !matches!(sheet.value(Term::Benchmark), None | Some("prime" | "fixed" | "daily_sofr")))
                 .plus(-3.0, text.qualifies(&period.spot, "interest period* other than|other than one|nine or twelve|twelve months|initial borrowing*|on the closing/effective date") && !text.has(period.spot.phrase(), "after the"))
                 .plus(-2.0, text.bracket(period.spot.value.start).is_some() && suit.product != Fit::Own);
             // Calendar days are never more notice than as many business days, but a person should settle it.

@@ -29,7 +29,8 @@ pub fn title_at(text: &Text, ending: &Run) -> Run {
     let belongs = |at: &usize| {
         let (word, next) = (text.word(*at), text.word(at + 1));
         let is_name = word.capital && !text.is(*at, "this the a an version copy exhibit to of under re certain")
-            || text.is(*at, "and & 364 amended restated");
+            || text.is(*at, "and & amended restated")
+            || text.is_figure(*at) && text.is(at + 1, "day year");
         let broken = next.starts_paragraph && !(word.starts_paragraph && text.is(*at, "amended senior"));
         let wraps = broken && text.is(*at, "and restated revolving multicurrency secured");
         is_name && next.pause <= Pause::Comma && !next.quoted && (!broken || wraps) && !text.key(*at).ends_with("000")

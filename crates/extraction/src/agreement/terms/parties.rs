@@ -21,7 +21,7 @@ const BORROWER_ROLES: &[(&str, f64)] = &[
     ("borrowers|issuer|maker", 3.5),
     ("company|customer", 3.0),
 ];
-const LENDER_ROLES: &[(&str, f64)] = &[("original? lender|lender|bank", 4.0)];
+const LENDER_ROLES: [&str; 2] = ["original lender|lender", "bank"];
 
 pub fn read(source: &Source, sheet: &mut Sheet) {
     let text = &source.text;
@@ -40,7 +40,8 @@ pub fn read(source: &Source, sheet: &mut Sheet) {
 
     let mut agents = holders(source, &[(AGENT, 5.0)]);
     if text.all("administrative/facility agent|the agent").len() < 5 && agents.is_empty() {
-        agents = holders(source, LENDER_ROLES);
+        let mut by_role = LENDER_ROLES.iter().map(|role| holders(source, &[(role, 4.0)]));
+        agents = by_role.find(|lenders| !lenders.is_empty()).unwrap_or_default();
     }
     sheet.decide(text, Term::Agent, agents);
 }
@@ -192,5 +193,6 @@ fn first_party(source: &Source) -> Option<Claim> {
     let name = text
         .within(&source.front, "among|between")
         .find_map(|list| name_at(text, list.end).filter(|it| it.corporate))?;
-    Some(claim(text, &name, 2.5))
+    let is_parent = text.has(&text.after(name.at.end, 25), "parent|holdings|guarantor");
+    (!is_parent).then(|| claim(text, &name, 2.5))
 }

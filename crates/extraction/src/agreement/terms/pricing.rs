@@ -4,12 +4,13 @@ use itertools::Itertools;
 use loans::reading::Term;
 use rust_decimal::Decimal;
 
-use super::grid::{Grid, Grids, LEVEL, RATE_MAX, level_number};
+use super::grid::{Grid, Grids, LEVEL, level_number};
+use super::table::RATE_MAX;
 use crate::agreement::ballot::{Claim, Sheet};
 use crate::agreement::entries::{Entry, Style};
 use crate::agreement::scope::{Benchmark, COMMITMENT_FEE, Fit, Focus, Product};
 use crate::agreement::source::Source;
-use crate::agreement::text::{Run, Spot};
+use crate::agreement::text::{Pause, Run, Spot};
 use crate::values::Scan;
 
 const MARGIN_NAMES: &str =
@@ -19,9 +20,8 @@ const FEE_NAMES: &str = "commitment/facility/unused/undrawn/line/use/usage/utili
 const QUALIFIERS: &str =
     "applicable interest rate loan loans credit facility initial unused non the term advance advances";
 const OPENING: &str = "initial*|closing/effective/restatement/funding date|date hereof|date of this agreement|opening|at closing|\
-    until ~12 first|prior to the? first? delivery/adjustment";
-const PENALTY: &str =
-    "fail*|not ~3 deliver*|overdue|default|late|not have|no ~3 rating*|neither|unrated|inaccura*|cease*";
+    until ~12 first|until ~16 quarter/year ending/ended|prior to the? first? delivery/adjustment";
+const PENALTY: &str = "fail*|not ~3 deliver*|no ~5 delivered|overdue|default|late|not have|no ~3 rating*|neither|unrated|inaccura*|cease*";
 const CONDITIONAL: &str =
     "ratio|rating*|leverage|level|tier|category|availability|utilization|usage|greater than|less than";
 const CHANGE: &str =
@@ -61,7 +61,15 @@ pub fn read(source: &Source, focus: &Focus, grids: &Grids, sheet: &mut Sheet) {
         ];
         sheet.decide(text, Term::MarginPct, claims.concat());
     }
-    let promises = fee_promises(source, focus);
+    let mut promises = fee_promises(source, focus);
+    // A fee that names no facility is the main one's.
+    let names_facility = |promise: &Spot| {
+        source.mentions.facilities.within(&promise.sentence).iter().any(|(_, it)| focus.facility_fit(*it) == Fit::Own)
+    };
+    promises.retain(|promise| focus.is_main_facility || names_facility(promise));
+    if promises.is_empty() && !focus.is_main_facility {
+        return;
+    }
     let mut fees = [stated(source, focus, grids, Charge::Fee), opening(source, focus, grids, Charge::Fee)].concat();
     fees.extend(promises.iter().filter_map(|promise| fee_in(source, grids, promise, sheet.get(Term::MarginPct))));
     sheet.decide(text, Term::CommitmentFeePct, fees);
@@ -142,11 +150,11 @@ fn added_to_benchmark(source: &Source, focus: &Focus) -> Vec<Claim> {
         source.mentions.products.within(run).last().is_some_and(|(_, product)| focus.product_fit(*product) == Fit::Own)
     };
     let mut claims = Vec::new();
-    for sign in text.all("plus a? margin? of?|above|over").iter() {
+    for sign in text.all("plus a? margin? of?|above|over|% to|annum to").iter() {
         let (benchmark, rates) = if text.is(sign.start, "plus") {
             (text.before(sign.start, 12), text.after(sign.end, 9))
         } else {
-            (text.after(sign.end, 4), text.before(sign.start, 8))
+            (text.after(sign.end, 4), text.before(sign.end - 1, 8))
         };
         let in_rate_entry = || {
             source
@@ -159,13 +167,16 @@ fn added_to_benchmark(source: &Source, focus: &Focus) -> Vec<Claim> {
             || !in_rate_entry()
             || text.has(
                 &sentence,
-                "overdue|default*|past due|not paid|applicable margin|highest of|greatest of|adjusted ~5 means",
+                "overdue|default*|past due|on demand|reimburs*|issuing|not paid|applicable margin|highest of|greatest of|adjusted ~5 means",
             )
         {
             continue;
         }
         let adjoins = |at: &Run| {
-            at.start == sign.end || (at.end..sign.start).all(|at| text.is(at, "per annum")) && at.end <= sign.start
+            at.start == sign.end
+                || at.end < sign.end
+                    && (at.end..sign.end - 1).all(|at| text.is(at, "per annum"))
+                    && (!text.is(sign.end - 1, "to") || text.follows(at.start, 0, "adding"))
         };
         let rate = text.values(&rates, Scan::percentages).into_iter().find(|(at, _)| adjoins(at));
         claims.extend(rate.map(|(at, rate)| {
@@ -204,7 +215,8 @@ fn opening_levels(source: &Source, grids: &Grids, grid: &Grid) -> Vec<(Run, usiz
     let text = &source.text;
     let is_opening = |level: &Run| {
         let spot = text.spot(level.clone());
-        let clause = spot.rings.iter().take(3).map(|ring| ring.start).min().unwrap_or(level.start)..spot.phrase().end;
+        let limb = (spot.sentence.start..=level.start).rfind(|at| text.word(*at).pause >= Pause::Item);
+        let clause = limb.unwrap_or(spot.sentence.start)..spot.phrase().end;
         let entry = |at: usize| source.definition_around(at).map(|entry| entry.name.start);
         // A definition that has a grid of its own speaks of that one.
         let for_another = entry(level.start).is_some()
@@ -230,8 +242,12 @@ fn fee_promises(source: &Source, focus: &Focus) -> Vec<Spot> {
     let text = &source.text;
     let named = text.all(COMMITMENT_FEE);
     let unnamed = text.all("a fee");
-    let for_commitment =
-        |fee: &&Run| text.has(&text.after(fee.end, 60), "available commitment*|unused|undrawn|unutilized|unutilised");
+    let for_commitment = |fee: &&Run| {
+        text.has(
+            &text.after(fee.end, 60),
+            "available commitment*|unused|undrawn|unutilized|unutilised|non use|difference between ~6 commitment",
+        )
+    };
     let is_promise = |fee: &&Run| {
         let promised = text.has(&text.before(fee.start, 45), "shall/will/must/to pay|carries|charge*|pays");
         let labelled = text.word(fee.start).starts_line && text.has(&text.after(fee.end, 12), "%|per cent");
@@ -256,7 +272,10 @@ fn fee_promises(source: &Source, focus: &Focus) -> Vec<Spot> {
 /// The promise narrowed to the words that concern the facility in focus.
 fn limbs(source: &Source, focus: &Focus, mut spot: Spot) -> Option<Spot> {
     let text = &source.text;
-    let rest = spot.value.end..spot.sentence.end;
+    let goes_on =
+        text.starting(spot.sentence.end, "the/such/this ~2 fee ~4 calculated/computed/equal/accrue*").is_some()
+            && !text.has(&spot.sentence, "%");
+    let rest = spot.value.end..if goes_on { text.sentence(spot.sentence.end).end } else { spot.sentence.end };
     let rates = text.values(&rest, Scan::percentages);
     let fit = |at: &Run| focus.suit(source, &text.spot(at.clone())).facility;
     let own = rates.iter().map(|(at, _)| at).find(|at| fit(at) != Fit::Other);
@@ -293,7 +312,7 @@ fn fee_basis(source: &Source, promise: &Spot) -> Option<Claim> {
         (
             "commitment",
             5.5,
-            "used or unused|drawn or undrawn|regardless/irrespective of ~2 usage/use/utili*|whether or not ~2 use/used/drawn/utili*",
+            "used or unused|drawn or undrawn|regardless/irrespective/regard of/to ~2 usage/use/utili*|whether or not ~2 use/used/drawn/utili*",
         ),
         (
             "unused",

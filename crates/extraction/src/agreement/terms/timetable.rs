@@ -17,11 +17,13 @@ const CAPTION_WORDS_MAX: usize = 30;
 pub fn requests(source: &Source, focus: &Focus) -> Vec<(Claim, Option<(Run, Time)>)> {
     let text = &source.text;
     let cells = text.all("u/d 0*/1*/2*/3*/4*/5*/6*/7*/8*/9*");
-    let Some(first) = cells.iter().find(|cell| text.has(&(cell.start.saturating_sub(80)..cell.start), "timetable*"))
+    let Some(first) =
+        cells.iter().find(|cell| text.has(&(cell.start.saturating_sub(80)..cell.start + 80), "delivery of a"))
     else {
         return Vec::new();
     };
-    let Some(title) = text.within(&(0..first.start), "timetable*").next_back() else { return Vec::new() };
+    let above = first.start.saturating_sub(80)..first.start;
+    let title = text.within(&above, "timetable*").next_back().unwrap_or(above.start..above.start);
     let table = title.end..(title.end + 12 * ROW_WORDS_MAX).min(text.len());
     let starts = text
         .within(&table, ROW_START)
@@ -41,7 +43,9 @@ pub fn requests(source: &Source, focus: &Focus) -> Vec<(Claim, Option<(Run, Time
         let row_points = facility_fit(source, focus, row.clone()).points(1.0, -4.0) + if special { -3.0 } else { 0.0 };
         for cell in cells.iter().filter(|cell| row.contains(&cell.start)) {
             let Ok(days) = text.key(cell.end - 1).parse::<u32>() else { continue };
-            let caption = captions.clone().filter(|at| is_over(text, *at, cell)).collect_vec();
+            // Text that has lost its columns cannot say which loans a period is for.
+            let in_column = text.starts_cell(cell.start) && !text.word(cell.start).starts_line;
+            let caption = captions.clone().filter(|at| in_column && is_over(text, *at, cell)).collect_vec();
             let currency = currency_fit(source, focus, &caption);
             let claim = Claim::new(
                 days,
@@ -50,6 +54,7 @@ pub fn requests(source: &Source, focus: &Focus) -> Vec<(Claim, Option<(Run, Time
                     + currency.points(1.5, -5.0)
                     + facility_fit(source, focus, caption.iter().copied()).points(1.5, -5.0),
             )
+            .plus(-1.8, !in_column && row_points >= 0.0)
             .plus(-3.0, in_calendar_days || text.is(cell.end, "calendar days"));
             let time = times.iter().find(|(at, _)| is_over(text, at.start, cell)).or(times.first()).cloned();
             found.push((claim, time));

@@ -15,7 +15,7 @@ const ROMAN: [&str; 15] =
 /// Where a limb that has no label turns to another case.
 const TURN: &str = "and/or in the case|and/or with respect|and/or in respect|and/or in relation|and/or for/solely/when|\
     and if|or if a/an/any/such/the|and/or not/no later|and/or at least|and/or on the date/same/day/requested|\
-    and/or all other/computations/interest|and interest|and/or prepay/by/upon|other than for/interest|other than with respect|other than in the case|and/or $/£/€/one/two/three/four/five/0*/1*/2*/3*/4*/5*/.*|except|provided that/however/further|but if/in/with/for/when/only/not";
+    and/or all other/computations/interest|and interest|and/or prepay/by/upon|and/or ~4 business day/days|other than for/interest|other than with respect|other than in the case|and/or $/£/€/one/two/three/four/five/0*/1*/2*/3*/4*/5*/.*|except|provided that/however/further|but if/in/with/for/when/only/not";
 const NEXT_CASE: &str =
     "loan/loans/advance/advances/borrowing/borrowings $/£/€/us/one/two/three/four/five/0*/1*/2*/3*/4*/5*";
 /// A bracket that opens so is about some other case than the words around it.

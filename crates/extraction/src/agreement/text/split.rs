@@ -126,13 +126,19 @@ impl Splitter {
 
     fn push(&mut self, plain: &str, start: usize, end: usize) -> usize {
         let printed = &plain[start..end];
-        let capital = printed.starts_with(char::is_uppercase);
+        let capital = printed.chars().take(2).any(char::is_uppercase);
         let is_short =
             |key: &str| key.len() == 1 && key.starts_with(char::is_alphabetic) || ABBREVIATIONS.contains(&key);
         let abbreviated = self.dotted && !self.next.starts_paragraph && is_short(self.previous_key());
         let opens =
             capital || self.next.quoted || self.next.starts_paragraph && !printed.starts_with(char::is_lowercase);
         let unpunctuated = matches!(self.next.pause, Pause::None | Pause::Item);
+        // Prose resumes under a table's last figure.
+        let under_table =
+            self.next.starts_paragraph && capital && self.next.pause == Pause::None && self.previous_key() == "%";
+        if under_table {
+            self.pause(Pause::Stop);
+        }
         if self.dotted && opens && unpunctuated && !abbreviated || self.split.words.is_empty() {
             self.pause(Pause::Stop);
         }
