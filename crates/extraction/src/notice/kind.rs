@@ -277,8 +277,13 @@ fn other<'a>(facts: &Facts, titles: &[(&Sentence, Vec<&Tag>, f32)], main: &Case,
         .wording()
         .any(|sentence| sentence.concepts.any(&[Borrower, Lender, Deal, Share, Principal, Commitment, Drawing, AllIn]));
     let unrelated = facts.wording().filter(|sentence| sentence.concepts.has(Unrelated)).count();
+    // A reviewer can confirm a guess at the kind, so one that has a sum and a day is offered, level with this.
+    let is_plausible = lift >= 1.0
+        && unrelated == 0
+        && facts.sums().any(|(sum, _)| sums::as_event_sum(sum, main.kind) >= 2.0)
+        && facts.dates().any(|(date, _)| dates::as_value_date(date, main.kind) >= 2.0);
     let score = best([
-        (lift < NOTICE_MIN, 5.0 - lift / 2.0),
+        (lift < NOTICE_MIN, if is_plausible { lift } else { 5.0 - lift / 2.0 }),
         (titled.is_some() && main.title < TITLE, lift.min(5.0) + 1.5),
         (unrelated > 1 && !lends, lift + 1.5),
         (
@@ -287,7 +292,10 @@ fn other<'a>(facts: &Facts, titles: &[(&Sentence, Vec<&Tag>, f32)], main: &Case,
                 && !facts.dates().any(|(date, _)| dates::as_value_date(date, main.kind) >= 3.0),
             lift + 1.5,
         ),
-        (main.title < 2.5 && main.operative < OPERATIVE && main.figures < 2.0, lift + 1.0),
+        (
+            main.title < 2.5 && main.operative < OPERATIVE && main.figures < 2.0,
+            if is_plausible { lift } else { lift + 1.0 },
+        ),
         (!has_figures && !withdraws && (main.title < TITLE || is_cover), lift + if is_cover { 1.5 } else { 0.75 }),
     ]);
     let bytes = titled

@@ -200,26 +200,33 @@ pub(super) fn tags(text: &str, bytes: Range<usize>) -> Vec<Tag> {
     let words = words(text, bytes);
     let (mut tags, mut first) = (Vec::with_capacity(words.len()), 0);
     while first < words.len() {
-        let (mut key, mut longest) = (0, (Concepts::of(&[Concept::Unknown]), first));
-        for (index, word) in words.iter().enumerate().skip(first) {
-            key = extend(key, &text[word.clone()]);
-            let parted = index > first && text[words[index - 1].end..word.start].contains(parts_phrases);
-            match PHRASES.get(&key).filter(|_| !parted) {
-                Some(&concepts) if concepts != Concepts::default() => longest = (concepts, index),
-                Some(_) => {}
-                None => break,
-            }
+        let (mut concepts, mut last) = longest_phrase(text, &words, first);
+        if concepts.has(Concept::Acts) {
+            // "Will pay" gives way to "pay down"; and "will repay" says what is done as well as that someone acts.
+            let overlaps = |&start: &usize| matches!(longest_phrase(text, &words, start), (next, end) if end > last && next.any(DEEDS));
+            last = (first + 1..=last).find(overlaps).map_or(last, |start| start - 1);
+            let each: Concepts = (first..=last).map(|at| longest_phrase(text, &words[..=at], at).0).collect();
+            concepts = concepts.with(each.among(DEEDS));
         }
-        // "Will repay" says what is done as well as that someone acts.
-        if longest.0.has(Concept::Acts) {
-            let each = words[first..=longest.1].iter().filter_map(|word| PHRASES.get(&extend(0, &text[word.clone()])));
-            longest.0 = longest.0.with(each.copied().collect::<Concepts>().among(DEEDS));
-        }
-        let bytes = words[first].start..words[longest.1].end;
-        tags.push(Tag { concepts: longest.0, bytes, denied: false, supposed: false });
-        first = longest.1 + 1;
+        tags.push(Tag { concepts, bytes: words[first].start..words[last].end, denied: false, supposed: false });
+        first = last + 1;
     }
     tags
+}
+
+/// The concepts of the longest phrase that starts at a word, and the index of its last word.
+fn longest_phrase(text: &str, words: &[Range<usize>], first: usize) -> (Concepts, usize) {
+    let (mut key, mut longest) = (0, (Concepts::of(&[Concept::Unknown]), first));
+    for (index, word) in words.iter().enumerate().skip(first) {
+        key = extend(key, &text[word.clone()]);
+        let parted = index > first && text[words[index - 1].end..word.start].contains(parts_phrases);
+        match PHRASES.get(&key).filter(|_| !parted) {
+            Some(&concepts) if concepts != Concepts::default() => longest = (concepts, index),
+            Some(_) => {}
+            None => break,
+        }
+    }
+    longest
 }
 
 fn parts_phrases(character: char) -> bool {

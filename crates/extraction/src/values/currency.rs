@@ -29,7 +29,8 @@ const NAMES: &[(&str, &[&str])] = &[
     ("TWD", &["nt $"]),
     ("CNY", &["rmb", "renminbi", "yuan"]),
     ("MYR", &["rm", "ringgit"]),
-    ("ZAR", &["south african rand"]),
+    ("ZAR", &["south african rand", "rand"]),
+    ("PLN", &["polish zloty", "zloty", "zlotys"]),
     ("INR", &["₹", "rs .", "rs", "indian rupees", "rupees"]),
 ];
 

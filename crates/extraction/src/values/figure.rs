@@ -43,7 +43,7 @@ pub(super) fn figure(tokens: &Tokens, at: usize, spaced: bool) -> Parsed<Figure>
     Some((interpret(&groups, &marks)?, next))
 }
 
-fn digits_after_mark<'a>(tokens: &'a Tokens, at: usize) -> Option<&'a str> {
+fn digits_after_mark(tokens: &Tokens, at: usize) -> Option<&str> {
     let marked = matches!(tokens.get(at), "." | "," | "'" | "’") && tokens.joined(at) && tokens.joined(at + 1);
     tokens.digits(at + 1).filter(|_| marked)
 }

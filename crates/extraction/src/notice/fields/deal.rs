@@ -46,8 +46,7 @@ pub fn deal_name(facts: &Facts) -> Option<Choice> {
             pieces(facts, sentence.bytes.clone(), false)
         };
         let dated = facts.mentions_in(&sentence.bytes).iter().any(|date| date.label.has(RangeStart));
-        let is_label = dated && sentence.form != Form::Prose
-            || facts.text[sentence.bytes.clone()].ends_with(':') && sentence.form != Form::Prose;
+        let is_label = sentence.form != Form::Prose && (dated || facts.text[sentence.bytes.clone()].ends_with(':'));
         bids.extend(pieces.into_iter().filter(|_| !is_label).find_map(|bytes| offer(facts, bytes, 1.9)));
     }
     bids.sort_by(|one, other| other.score.total_cmp(&one.score));
@@ -137,7 +136,7 @@ fn offer<'a>(facts: &Facts, bytes: Range<usize>, cue: f32) -> Option<Bid<'a>> {
             return None;
         }
         () if size_end.is_some() && leads_with_name && name.starts_with(char::is_alphabetic) => (cue + 1.6).max(3.8),
-        () if is_project => (cue + 1.0).max(3.6),
+        () if is_project && !words.has(Company) => (cue + 1.0).max(3.6),
         () if is_facility && leads_with_name && !is_title && name.split(' ').count() > 2 => {
             cue + if has_year { 1.2 } else { 0.6 }
         }
@@ -146,7 +145,7 @@ fn offer<'a>(facts: &Facts, bytes: Range<usize>, cue: f32) -> Option<Bid<'a>> {
         () if cue > 3.0 && !words.any(EVENT_WORDS) && !is_title => {
             cue - if is_remnant || words.has(Company) { 1.0 } else { 0.0 }
         }
-        () if cue > 2.5 && leads_with_name && !words.any(EVENT_WORDS) => cue - 1.3,
+        () if cue > 2.5 && leads_with_name && !words.any(EVENT_WORDS) && !is_title => cue - 1.3,
         () => return None,
     };
     Some(Bid::at(bytes, name, score))

@@ -12,7 +12,10 @@ const NAME_WORDS_MAX: usize = 9;
 
 /// Whether two names are one, or one is the start of the other.
 pub fn same_name(one: &str, other: &str) -> bool {
-    let (one, other) = (letters(one), letters(other));
+    let bare = |name: &str| {
+        letters(name.get(..4).filter(|start| start.eq_ignore_ascii_case("the ")).map_or(name, |_| &name[4..]))
+    };
+    let (one, other) = (bare(one), bare(other));
     one == other || (one.len().min(other.len()) >= 5 && (one.starts_with(&other) || other.starts_with(&one)))
 }
 

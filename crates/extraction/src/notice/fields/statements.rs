@@ -36,9 +36,14 @@ pub fn purpose(facts: &Facts) -> Option<Choice> {
 /// The words after "will be used for" or "to finance".
 fn stated_purpose(facts: &Facts, sentence: &Sentence) -> Option<(Range<usize>, f32)> {
     let tags = &sentence.tags;
-    let of_money =
-        sentence.concepts.any(&[Pay, Draw, Drawing, Loan, Purpose]) || !facts.mentions_in(&sentence.bytes).is_empty();
-    let opener = tags.iter().position(|tag| tag.is_asserted() && tag.any(&[Use, Purpose, Aim]))?;
+    let opener = tags.iter().position(|tag| !tag.denied && tag.any(&[Use, Purpose, Aim]))?;
+    // "Whose definitions apply to this letter" is about no money.
+    let near = &tags[opener.saturating_sub(if tags[opener].has(Aim) { 40 } else { 8 })..tags.len().min(opener + 4)];
+    let of_money = near.iter().any(|tag| tag.any(&[Pay, Draw, Drawing, Loan, Purpose, Amount]))
+        || ["it ", "they ", "we ", "this "]
+            .iter()
+            .any(|subject| facts.text[sentence.bytes.clone()].to_lowercase().starts_with(subject) && opener < 5)
+        || facts.mentions_in(&sentence.bytes).iter().any(|sum| sum.sum().is_some() && !sum.label.has(Aside));
     let rest = &tags[opener + 1..];
     let start = match &tags[opener] {
         tag if tag.has(Aim) => tag.bytes.start + facts.text[tag.bytes.clone()].find(' ')? + 1,

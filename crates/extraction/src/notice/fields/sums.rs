@@ -52,7 +52,7 @@ pub fn as_event_sum(sum: &Mention, kind: Kind) -> f32 {
     };
     let is_base = label.any(&[Base, On, Earning])
         || (label.any(&[Principal, Balance, Loan, Commitment]) && !label.any(&[Interest, Fee, Due, Total]));
-    let stands = label.any(&[Balance, Commitment]) && !(label.any(&[Repay, Draw, Full]) && !label.any(&[Old, New]));
+    let stands = label.any(&[Balance, Commitment]) && (label.any(&[Old, New]) || !label.any(&[Repay, Draw, Full]));
     let aside = label.any(&[Aside, Available, Agreement]) || (label.has(Tax) && !label.any(&[Total, Net, Old]));
     named
         + points([

@@ -280,6 +280,10 @@ fn apply_label(facts: &Facts, index: usize, mention: &mut Mention, label: &Range
     let concepts: Concepts = label_tags(facts, label).map(|tag| tag.concepts).collect();
     let concepts =
         if concepts.only(&[From, To, Period, Date, Interest, Fee]) { concepts } else { concepts.without(LINKS) };
+    // "Rate (LIBOR plus margin)" is the two together.
+    let is_sum_of_parts = concepts.all(&[Rate, Margin])
+        && ["plus ", "+ "].iter().any(|plus| facts.text[label.clone()].to_lowercase().contains(plus));
+    let concepts = if is_sum_of_parts { Concepts::of(&[Rate, AllIn]) } else { concepts };
     let is_bare_value = facts.sentences[mention.sentence].tags.iter().all(|tag| tag.bytes.start < value_start);
     if lead_in.split_whitespace().nth(8).is_some() {
         return;

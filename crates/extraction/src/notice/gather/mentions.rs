@@ -183,7 +183,7 @@ pub(super) fn type_figure(mention: &mut Mention, text: &str, is_entry: bool, in_
         mention.inferred = !label.any(&[Percent, Margin, Adjustment]) && rate < Decimal::new(2, 1);
         mention.value = Value::Rate(rate);
     } else if !names_number
-        && (in_cents && (names_sum || in_table)
+        && (in_cents && (names_sum && (is_entry || amount.value >= Decimal::ONE_HUNDRED) || in_table)
             || names_sum && is_entry && amount.value.scale() <= 2 && (printed.len() > 4 || label.has(Amount)))
     {
         mention.value = Value::Sum(amount.clone());

@@ -135,9 +135,7 @@ fn in_cell(facts: &Facts, cell: &Cell, beside: Option<&Cell>, below: Option<&Cel
     }
     let is_title = all.has(Notice) && !all.any(&[Date, Issued, Number, Reference, Type, Description]);
     let next = match beside {
-        Some(beside) => {
-            Some(beside).filter(|next| is_bare(facts, next) || !(all.has(Unknown) && (is_title || all.has(Company))))
-        }
+        Some(beside) => Some(beside).filter(|next| is_bare(facts, next) || !(is_title || all.all(&[Unknown, Company]))),
         None => below.filter(|below| {
             let is_indented =
                 below.left > cell.right && below.left < cell.left + 250.0 && tags.len() <= 4 && all.is_meaningful();
@@ -147,6 +145,7 @@ fn in_cell(facts: &Facts, cell: &Cell, beside: Option<&Cell>, below: Option<&Cel
             values.is_empty()
                 && !is_title
                 && !text[cell.bytes.clone()].contains(',')
+                && !(text[cell.bytes.clone()].ends_with('.') && tags.len() > 2)
                 && all.without(&[Company]) == all
                 && (is_bare(facts, below) || (names && all.is_meaningful()) || is_indented)
         }),
@@ -177,7 +176,8 @@ fn unmarked(facts: &Facts, cell: &Cell, tags: &[&Tag]) -> Option<Found> {
     }
     let (first, second) = (tags.first()?, tags.get(1)?);
     let value = trimmed(&facts.text, first.bytes.end..cell.bytes.end);
-    let names = first.any(NAMING) && first.bytes.start == cell.bytes.start && second.has(Unknown);
+    let is_name = facts.text[first.bytes.clone()].eq_ignore_ascii_case("project");
+    let names = first.any(NAMING) && !is_name && first.bytes.start == cell.bytes.start && second.has(Unknown);
     (names && !is_wording(text) && facts.text[first.bytes.end..].starts_with(' ')).then(|| (first.bytes.clone(), value))
 }
 

@@ -115,7 +115,13 @@ fn form(text: &str, values: &[Mention], concepts: Concepts) -> Form {
     let words = text.split_whitespace().count();
     let ends = text.ends_with(['.', '!', '?', ':', ',']);
     let has_verb = concepts.any(&[Acts, Is]) && words > 4;
-    if has_verb || words > HEADING_WORDS_MAX || (is_wording(text) && (ends || !values.is_empty())) {
+    let is_stopped = text.ends_with('.')
+        && words > 3
+        && !concepts.has(Company)
+        && !ends_in_abbreviation(text)
+        && !text.contains(':')
+        && values.is_empty();
+    if has_verb || is_stopped || words > HEADING_WORDS_MAX || (is_wording(text) && (ends || !values.is_empty())) {
         Form::Prose
     } else if values.iter().any(|value| matches!(value.value, Value::Sum(_) | Value::Rate(_))) {
         Form::Entry

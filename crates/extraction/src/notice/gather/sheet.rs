@@ -124,7 +124,7 @@ impl Sheet {
             || (in_column && first.split(' ').count() > 3 && first.contains(char::is_lowercase));
         let goes_on = dangles(first) || in_lower_case || (wrapped && !row.starts_paragraph);
         let in_sentence =
-            goes_on && !ended && (!is_label(second) || (dangles(first) && second.starts_with(char::is_numeric)));
+            goes_on && !ended && (!is_label(second) || (is_wording(first) && second.starts_with(char::is_numeric)));
         if row.cells.len() > 1 || !(in_sentence || parts_date(first, second)) {
             return self.rows.push(row);
         }

@@ -147,10 +147,13 @@ fn table(facts: &Facts, rows: &[Row], heading_rows: Range<usize>) -> Option<Tabl
         is_alike || has_values(facts, &span(row)) && !labelled && (bare || row.cells.len() >= columns.len())
     };
     // Two cells over two may as well be a form's label and its value.
-    let is_form = columns.len() == 2
-        && first.cells.len() == 2
-        && !is_bare(facts, &first.cells[0])
-        && !(columns[1].concepts.any(&[Share, Global, Amount, Currency, Date]) && !columns[1].concepts.has(Unknown));
+    let heads_sums = || {
+        let (heading, label) = (columns[1].concepts, concepts(&facts.text[first.cells[0].bytes.clone()]));
+        let is_labelled = heading_rows.len() > 1 || label.any(&[Amount, Date, Effective, Rate, Period, Days]);
+        !heading.has(Unknown)
+            && (heading.any(&[Share, Global]) || (heading.any(&[Amount, Currency, Date]) && !is_labelled))
+    };
+    let is_form = columns.len() == 2 && first.cells.len() == 2 && !is_bare(facts, &first.cells[0]) && !heads_sums();
     let labels_alternate = first.cells.len() == 4
         && [0, 2].iter().all(|&at| !has_values(facts, &first.cells[at].bytes))
         && [0, 2].iter().all(|&at| !concepts(&facts.text[first.cells[at].bytes.clone()]).has(Unknown));

@@ -8,9 +8,11 @@ use rust_decimal::Decimal;
 
 use super::{faults, read_bytes};
 
+type Words = &'static [&'static str];
+
 /// A kind, its titles, and the labels of its amount and of its value date.
 #[rustfmt::skip]
-const KINDS: [(&str, &[&str], &[&str], &[&str]); 6] = [
+const KINDS: [(&str, Words, Words, Words); 6] = [
     ("drawdown", &["Drawdown Notice", "NOTICE OF BORROWING", "Utilisation Request"], &["Amount", "Principal amount", "Amount of Borrowing", "Global Amount"], &["Value date", "Borrowing Date", "Funding date", "Effective"]),
     ("repayment", &["Prepayment Notice", "PRINCIPAL PAYDOWN", "Repayment advice"], &["Amount", "Principal repaid", "Paydown amount", "Sum to be prepaid"], &["Value date", "Prepayment date", "Payment Date", "Effective Date"]),
     ("interest", &["Interest Notice", "INTEREST PAYMENT ADVICE", "Interest invoice"], &["Interest due", "Total interest", "Amount payable", "Interest Amount"], &["Due date", "Payment date", "Value Date", "Payable on"]),
