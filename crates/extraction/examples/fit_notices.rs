@@ -15,7 +15,7 @@ use serde::Deserialize;
 
 const GATE: f64 = 0.75;
 /// The reader was written with these notices in view and errs less on them than on new ones, so the prior is held to.
-const SHRINKAGE: f64 = 100.0;
+const SHRINKAGE: f64 = 1000.0;
 
 #[derive(Deserialize)]
 struct Label {

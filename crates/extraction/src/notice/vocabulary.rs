@@ -201,7 +201,7 @@ pub(super) fn tags(text: &str, bytes: Range<usize>) -> Vec<Tag> {
     let (mut tags, mut first) = (Vec::with_capacity(words.len()), 0);
     while first < words.len() {
         let (mut concepts, mut last) = longest_phrase(text, &words, first);
-        if concepts.has(Concept::Acts) {
+        if concepts.any(&[Concept::Acts, Concept::Credit]) {
             // "Will pay" gives way to "pay down"; and "will repay" says what is done as well as that someone acts.
             let overlaps = |&start: &usize| matches!(longest_phrase(text, &words, start), (next, end) if end > last && next.any(DEEDS));
             last = (first + 1..=last).find(overlaps).map_or(last, |start| start - 1);

@@ -23,6 +23,8 @@ fn sums_are_read_however_they_are_written() {
         ("Three Million Two Hundred Twenty-Five Thousand and 50/100 United States Dollars", "USD 3225000.50"),
         ("fourteen million two hundred and fifty thousand euro", "EUR 14250000"),
         ("one hundred dollars and five cents", "USD 100.05"),
+        ("Rs. 28,52,000/- or Rupees Twenty Eight Lakh", "INR 2852000; INR 2800000"),
+        ("Cdn.$58,000,000 and RMB 60 million", "CAD 58000000; CNY 60000000"),
     ];
     check(&cases, |scan| scan.money(), |sum| format!("{} {}", sum.currency.unwrap(), sum.value));
 }

@@ -93,7 +93,8 @@ pub fn as_value_date(date: &Mention, kind: Kind) -> f32 {
         date.topic == Some(concept(kind)) || (kind == Kind::RateSet && matches!(date.topic, Some(Draw | Rollover)));
     let changes = kind == Kind::CommitmentChange && label.any(&[Increase, Decrease, Cancel, Change]);
     let in_range = label.any(&[RangeStart, RangeEnd]);
-    let foreign = starts_loan && label.any(&[Interest, Fee, Repay]) && !own;
+    let foreign =
+        starts_loan && !own && (label.any(&[Interest, Fee, Repay]) || (label.has(Due) && date.topic == Some(Interest)));
     let named = best([
         (label.has(Effective), 5.0),
         (kind == Kind::RateSet && label.all(&[RateSet, Date]), 4.0),
@@ -345,7 +346,8 @@ pub fn loan_date(facts: &Facts, kind: Kind) -> Option<Choice> {
         let sentence = facts.sentences[date.sentence].concepts;
         let of_loan =
             date.clause.any(&[Loan, Drawing, Draw]) || date.label.has(Effective) || sentence.any(&[Loan, Drawing]);
-        let made = date.label.has(Past) && of_loan && !date.label.any(&[Pay, Notice, Repay]);
+        let made =
+            date.label.has(Past) && of_loan && (date.label.has(Drawing) || !date.label.any(&[Pay, Notice, Repay]));
         let old_start = kind == Kind::Rollover
             && date.label.any(&[Start, RangeStart])
             && (date.label.has(Old) || date.section.has(Old));

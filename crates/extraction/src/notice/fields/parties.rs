@@ -48,7 +48,17 @@ pub fn borrower(facts: &Facts, deal: Option<&str>, to_lender: bool) -> Option<Ch
         .pairs
         .iter()
         .any(|pair| pair.label.only(&[To]) && (is_financier(&pair.value) || concepts(&pair.value).has(Agent)));
-    let mut bids: Vec<Bid> = facts.pairs.iter().filter_map(|pair| labelled(pair, to_lender, to_agent)).collect();
+    let mut bids: Vec<Bid> = facts
+        .pairs
+        .iter()
+        .filter(|pair| {
+            facts
+                .mentions_in(&pair.bytes)
+                .first()
+                .is_none_or(|date| date.date().is_none() || date.bytes.start > pair.bytes.start)
+        })
+        .filter_map(|pair| labelled(pair, to_lender, to_agent))
+        .collect();
     for sentence in facts.wording().filter(|sentence| !sentence.section.has(Envelope)) {
         bids.extend(
             names(facts, sentence).into_iter().take(8).map(|name| in_wording(facts, sentence, name, to_lender)),

@@ -117,7 +117,7 @@ pub fn rates(facts: &Facts, kind: Kind, rows: &Rows) -> Rates {
                         || rate.label.only(&[]) && rate.wide_topic.is_some()),
                 3.2,
             ),
-            (!is_part && !label.has(Unknown), 2.2),
+            (!is_part && (!label.has(Unknown) || matches!(kind, Kind::Interest | Kind::RateSet)), 2.2),
             (is_base(rate) && margin.is_none() && label.has(Rate), 2.2),
         ]);
         let lacks_margin =

@@ -47,6 +47,7 @@ fn stated_purpose(facts: &Facts, sentence: &Sentence) -> Option<(Range<usize>, f
     let rest = &tags[opener + 1..];
     let start = match &tags[opener] {
         tag if tag.has(Aim) => tag.bytes.start + facts.text[tag.bytes.clone()].find(' ')? + 1,
+        tag if tag.concepts.all(&[Purpose, Is]) => tag.bytes.end,
         tag if tag.has(Purpose) => rest.iter().take(8).find(|tag| tag.has(Is))?.bytes.end,
         _ => rest
             .iter()
@@ -141,6 +142,9 @@ fn admits(facts: &Facts, sentence: &Sentence, names_default: bool) -> f32 {
         "failed to",
         "missed",
         "arisen",
+        "remains",
+        "not deliver",
+        "did not pay",
         "there is",
         "out of compliance",
     ];
@@ -258,6 +262,9 @@ pub fn replaced(facts: &Facts, replaces: &Choice) -> (Option<Choice>, Option<Cho
 
 /// Which way the words say that a commitment moves.
 pub fn direction(facts: &Facts) -> Option<Choice> {
+    if let Some(ends) = facts.wording().find(|sentence| sentence.concepts.all(&[Cancel, Full, Commitment])) {
+        return choose(facts, [quoted(ends, "cancel", 4.5)]);
+    }
     let tags = facts.wording().flat_map(|sentence| &sentence.tags).filter(|tag| tag.is_asserted());
     let bids = tags.filter_map(|tag| {
         let direction = if tag.has(Increase) { "increase" } else { "decrease" };

@@ -6,7 +6,7 @@ use super::mentions::type_figure;
 use super::pairs::label_tags;
 use super::sheet::Row;
 use super::tables::{Table, is_bare, table_at};
-use super::{arithmetic, shares};
+use super::{arithmetic, relations, shares};
 use crate::notice::facts::{Facts, Form, Mention, Value, within};
 use crate::notice::vocabulary::Concept::{self, *};
 use crate::notice::vocabulary::{Concepts, Tag, concepts};
@@ -30,73 +30,64 @@ pub(super) fn attach(facts: &mut Facts, rows: &[Row], tables: &[Table]) {
         from_wording(facts, index, &mut mention);
         let (row, table) = (&rows[mention.row], table_at(tables, mention.row));
         from_layout(facts, index, &mut mention, row, table);
-        let neighbours = facts.mentions_in(&(row.cells[0].bytes.start..row.cells[row.cells.len() - 1].bytes.end));
-        let has_figure = || {
-            neighbours
-                .iter()
-                .any(|other| other.date().is_none() && facts.text[other.bytes.clone()].contains(['.', ',', '%']))
-        };
-        let is_tabular = neighbours.len() >= 4
-            && has_figure()
-            && sentence.form != Form::Prose
-            && neighbours[..3].iter().any(|other| other.date().is_some());
-        type_figure(&mut mention, &facts.text, sentence.form != Form::Prose, is_tabular);
-        if is_tabular {
-            mention.mark(Concepts::of(&[Concept::Row]));
-        }
-        // "One percent of the principal prepaid" is no prepayment.
-        let is_fraction = facts
-            .mentions_in(&sentence.bytes)
-            .first()
-            .is_some_and(|first| first.rate().is_some() && first.bytes.start == sentence.bytes.start);
-        mention.topic = mention.topic.filter(|_| !is_fraction || mention.label_bytes.start < sentence.bytes.start);
-        if matches!(mention.value, Value::Date(_))
-            && mention.label.has(Amount)
-            && mention.label.among(&[Date, Start, End, From, To, On]) == Concepts::default()
-            && sentence.form != Form::Prose
-        {
-            // A date headed "Value".
-            mention.mark(Concepts::of(&[Effective]));
-        }
-        mention.wide_topic = topic(&sentence.tags)
-            .filter(|_| !is_fraction)
-            .or_else(|| topic(label_tags(facts, &row.cells[0].bytes).take(8)).filter(|_| row.cells.len() > 1))
-            .or_else(|| event_in(sentence.section));
-        // Under "principal and interest", the principal is what is repaid.
-        if mention.label.has(Principal)
-            && mention.label.only(&[Principal, Amount, Pay, Global])
-            && mention.section.all(&[Repay, Interest])
-        {
-            mention.topic = Some(Repay);
-        }
-        if mention.label.has(Pay)
-            && sentence.concepts.has(Principal)
-            && topic(&sentence.tags).is_none()
-            && sentence.form == Form::Prose
-            && mention.section.among(&[Interest, Fee, Draw]) == Concepts::default()
-        {
-            mention.topic = Some(Repay);
-        }
-        // "This replaces our request of 6 May for USD 5m."
-        if sentence.concepts.has(Revises)
-            && mention.clause.has(Notice)
-            && mention.clause.any(&[Dated, Old])
-            && !mention.label.has(New)
-        {
-            mention.mark(Concepts::of(&[Old]));
-        }
+        from_row(facts, &mut mention, row);
+        from_sentence(facts, &mut mention, row);
         facts.mentions[index] = mention;
     }
     let sentences = &facts.sentences;
     facts.mentions.retain(|mention| !sentences[mention.sentence].addresses_reader);
-    for index in 0..facts.mentions.len() {
-        mark_range(facts, index);
-        mark_dateline(facts, index, rows);
-        pass_on(facts, index);
-        link_twin(facts, index);
-    }
+    relations::mark(facts, rows);
     shares::mark(facts);
     arithmetic::mark(facts);
+}
+
+/// Types a bare figure, and marks the values of a line that reads as a row of an accrual table.
+fn from_row(facts: &Facts, mention: &mut Mention, row: &Row) {
+    let is_entry = facts.sentences[mention.sentence].form != Form::Prose;
+    let values = facts.mentions_in(&(row.cells[0].bytes.start..row.cells[row.cells.len() - 1].bytes.end));
+    let is_figure =
+        |other: &Mention| other.date().is_none() && facts.text[other.bytes.clone()].contains(['.', ',', '%']);
+    let is_tabular = is_entry
+        && values.len() >= 4
+        && values[..3].iter().any(|other| other.date().is_some())
+        && values.iter().take(LOOK_BACK_MAX).any(is_figure);
+    type_figure(mention, &facts.text, is_entry, is_tabular);
+    if is_tabular {
+        mention.mark(Concepts::of(&[Concept::Row]));
+    }
+    // A date headed "Value".
+    let is_value = mention.label.has(Amount) && !mention.label.any(&[Date, Start, End, From, To, On]);
+    if is_entry && is_value && matches!(mention.value, Value::Date(_)) {
+        mention.mark(Concepts::of(&[Effective]));
+    }
+}
+
+/// Settles the event that a value belongs to, from its whole sentence, its row and its section.
+fn from_sentence(facts: &Facts, mention: &mut Mention, row: &Row) {
+    let sentence = &facts.sentences[mention.sentence];
+    // "One percent of the principal prepaid" is no prepayment.
+    let opener = facts.mentions_in(&sentence.bytes).first().filter(|first| first.bytes.start == sentence.bytes.start);
+    let is_fraction = opener.is_some_and(|first| first.rate().is_some());
+    let named = topic(&sentence.tags).filter(|_| !is_fraction);
+    let of_row = || topic(label_tags(facts, &row.cells[0].bytes).take(8)).filter(|_| row.cells.len() > 1);
+    mention.topic = mention.topic.filter(|_| !is_fraction || mention.label_bytes.start < sentence.bytes.start);
+    mention.wide_topic = named.or_else(of_row).or_else(|| event_in(sentence.section));
+    // Principal is repaid when it is listed under "principal and interest", or when a payment goes towards it.
+    let (label, section) = (mention.label, mention.section);
+    let is_listed =
+        label.has(Principal) && label.only(&[Principal, Amount, Pay, Global]) && section.all(&[Repay, Interest]);
+    let is_towards = label.has(Pay) && sentence.concepts.has(Principal) && sentence.form == Form::Prose;
+    if is_listed || (is_towards && named.is_none() && !section.any(&[Interest, Fee, Draw])) {
+        mention.topic = Some(Repay);
+    }
+    // "This replaces our request of 6 May for USD 5m."
+    if sentence.concepts.has(Revises)
+        && mention.clause.has(Notice)
+        && mention.clause.any(&[Dated, Old])
+        && !label.has(New)
+    {
+        mention.mark(Concepts::of(&[Old]));
+    }
 }
 
 /// The event that some words are about: in "interest on the prepayment", the interest.
@@ -299,116 +290,4 @@ fn apply_label(facts: &Facts, index: usize, mention: &mut Mention, label: &Range
     }
     mention.topic = topic(label_tags(facts, label)).or(mention.topic);
     mention.label_bytes = label.clone();
-}
-
-fn mark_range(facts: &mut Facts, index: usize) {
-    let Some([first, second]) = facts.mentions.get_mut(index..index + 2) else { return };
-    let (Value::Date(_), Value::Date(_)) = (&first.value, &second.value) else { return };
-    let between = &facts.text[first.bytes.end..second.bytes.start];
-    if first.row != second.row || between.len() > 60 || between.contains(':') {
-        return;
-    }
-    let words = concepts(between);
-    let is_dash = matches!(between.trim(), "-" | "–" | "—" | "→" | "->" | "~" | "--" | "=>");
-    let is_link = words.any(&[To, End])
-        && !words.any(&[Effective, Due, Pay, Change, New])
-        && between.split_whitespace().count() <= 8;
-    let is_between = between.trim().eq_ignore_ascii_case("and")
-        && facts.text[first.label_bytes.clone()].to_lowercase().contains("between");
-    let is_unheaded =
-        between.trim().is_empty() && first.label.has(Concept::Row) && first.label.only(&[Concept::Row, Unknown]);
-    if is_dash || is_link || is_between || is_unheaded {
-        first.mark(Concepts::of(&[RangeStart]));
-        second.label = first.label.without(&[RangeStart, Start, From]).with(words);
-        second.mark(Concepts::of(&[RangeEnd]));
-        (second.clause, second.topic) = (second.clause.with(first.clause.without(&[RangeStart])), first.topic);
-    }
-}
-
-/// A date with no label and no sentence around it, above the first sum that is not in a heading.
-fn mark_dateline(facts: &mut Facts, index: usize, rows: &[Row]) {
-    let mention = &facts.mentions[index];
-    let sentence = &facts.sentences[mention.sentence];
-    let in_head = mention.row < 14 || mention.row + 6 > rows.len();
-    let said = mention.label.any(&[
-        RangeStart,
-        RangeEnd,
-        Concept::Row,
-        Effective,
-        Due,
-        On,
-        For,
-        Dated,
-        Start,
-        End,
-        Maturity,
-        Repricing,
-        Date,
-        Period,
-        Printed,
-        To,
-        From,
-        Deal,
-        Facility,
-    ]);
-    let labelled = facts
-        .pair_at(mention.bytes.start)
-        .is_some_and(|pair| facts.text[pair.label_bytes.end..].trim_start().starts_with(':'));
-    if matches!(mention.value, Value::Date(_))
-        && in_head
-        && !said
-        && !labelled
-        && sentence.form != Form::Prose
-        && !mention.inferred
-    {
-        facts.mentions[index].mark(Concepts::of(&[Dateline]));
-    }
-}
-
-/// Gives a value the subject that the sentence named before an earlier one: "the rate moves from 5% to 6%", and
-/// "the interest on USD 2m is USD 10,000".
-fn pass_on(facts: &mut Facts, index: usize) {
-    let (earlier, later) = facts.mentions.split_at_mut(index);
-    let second = &mut later[0];
-    let mut in_sentence =
-        earlier.iter_mut().rev().take(LOOK_BACK_MAX).take_while(|first| first.sentence == second.sentence);
-    let Some(first) = in_sentence.find(|first| first.is_like(second)) else { return };
-    if second.rate().is_some() && first.label.has(From) && second.label.has(To) {
-        second.mark(first.label.without(&[From, Old]));
-    }
-    let tags = within(&facts.sentences[first.sentence].tags, &(0..first.bytes.start), |tag| &tag.bytes);
-    let governed =
-        tags.iter().rev().take(LOOK_BACK_MAX).take_while(|tag| !tag.any(&[Interest, Fee])).any(|tag| tag.has(On));
-    let is_predicate =
-        second.sum().is_some() && second.sum() < first.sum() && second.label.has(Is) && !second.clause.has(Share);
-    if is_predicate
-        && governed
-        && matches!(first.topic, Some(Interest | Fee))
-        && second.topic.is_none()
-        && !first.clause.has(Share)
-    {
-        second.topic = first.topic;
-        first.mark(Concepts::of(&[Base]));
-    }
-}
-
-/// Joins a sum in words to the figure that it repeats, and gives the later one the earlier one's label.
-fn link_twin(facts: &mut Facts, index: usize) {
-    let (earlier, later) = facts.mentions.split_at_mut(index);
-    let second = &mut later[0];
-    let Some(in_words) = second.amount().map(|amount| amount.in_words) else { return };
-    let sums = earlier.iter_mut().enumerate().rev().take(LOOK_BACK_MAX);
-    let Some((at, first)) = sums.into_iter().find(|(_, other)| other.sum().is_some()) else { return };
-    let between = &facts.text[first.bytes.end..second.bytes.start];
-    let adjacent = between.len() < 40
-        && concepts(between).only(&[Words, Amount])
-        && !concepts(between).has(And)
-        && between.split_whitespace().count() <= 5;
-    if first.amount().is_some_and(|amount| amount.in_words != in_words)
-        && first.twin.is_none()
-        && (adjacent || second.label.has(Words))
-    {
-        (first.twin, second.twin) = (Some(index), Some(at));
-        (second.label, second.clause, second.topic) = (first.label, first.clause, first.topic.or(second.topic));
-    }
 }

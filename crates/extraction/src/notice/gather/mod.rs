@@ -2,8 +2,10 @@
 
 mod arithmetic;
 mod context;
+mod marks;
 mod mentions;
 mod pairs;
+mod relations;
 mod sentences;
 mod shares;
 mod sheet;

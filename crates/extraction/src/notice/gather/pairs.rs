@@ -142,12 +142,9 @@ fn in_cell(facts: &Facts, cell: &Cell, beside: Option<&Cell>, below: Option<&Cel
             let names = !all.has(Unknown)
                 && (all.any(NAMING) || all.only(&[To, From, Facility, Account, Name]))
                 && !opens_entry(facts, below);
-            values.is_empty()
-                && !is_title
-                && !text[cell.bytes.clone()].contains(',')
-                && !(text[cell.bytes.clone()].ends_with('.') && tags.len() > 2)
-                && all.without(&[Company]) == all
-                && (is_bare(facts, below) || (names && all.is_meaningful()) || is_indented)
+            let is_sentence = wording.contains(',') || (text[cell.bytes.clone()].ends_with('.') && tags.len() > 2);
+            let could_label = values.is_empty() && !is_title && !is_sentence && !all.has(Company);
+            could_label && (is_bare(facts, below) || (names && all.is_meaningful()) || is_indented)
         }),
     };
     match next.filter(is_free).filter(|_| !has_value) {

@@ -141,7 +141,7 @@ fn a_loan_paper_that_is_not_understood_goes_to_a_person() {
 }
 
 const ODD_LABELS: &str = "DRAWDOWN NOTICE\nIndebted firm: Alder Tools\nAmount: USD 5,000,000\nCash lands: 6 June 2025\n\
-    Intention: a new warehouse\n";
+    Wanted for: a new warehouse\n";
 
 #[test]
 fn the_encoder_reads_labels_that_the_vocabulary_lacks() {
