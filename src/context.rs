@@ -71,7 +71,11 @@ impl Context {
 
 impl ReadingOptions {
     pub fn policy(&self, context: &Context) -> Result<Policy> {
-        let mut policy = context.policy(self.policy.as_deref())?;
+        self.policy_or(|| context.policy(None))
+    }
+
+    pub fn policy_or(&self, otherwise: impl FnOnce() -> Result<Policy>) -> Result<Policy> {
+        let mut policy = self.policy.as_deref().map_or_else(otherwise, Policy::from_file)?;
         policy.retrieval.mode = self.retrieval.unwrap_or(policy.retrieval.mode);
         Ok(policy)
     }

@@ -9,7 +9,7 @@ use crate::plain::Tally;
 
 #[derive(clap::Args)]
 pub struct Ingest {
-    /// Agreements, amendments or notices, or folders of them
+    /// Agreements, amendments or notices, or folders or ZIP files of them
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Count each notice as received at the start of its own date

@@ -4,17 +4,23 @@ mod audit;
 mod calculate;
 mod change;
 mod check;
+mod drift;
+mod eval;
+mod export;
 mod facility;
 mod ingest;
 mod manual;
+mod pack;
 mod read;
 mod reference;
+mod reprocess;
 mod review;
 mod search;
 mod serve;
 mod token;
 mod user;
 mod worker;
+mod watch;
 
 use clap::Subcommand;
 use desk::Result;
@@ -34,6 +40,8 @@ pub enum Command {
     Search(search::Search),
     /// Store documents and decide them
     Ingest(ingest::Ingest),
+    /// Ingest each file that is dropped into a folder, once it is whole
+    Watch(watch::Watch),
     /// Work through what waits for a person
     #[command(subcommand)]
     Review(review::Review),
@@ -46,6 +54,17 @@ pub enum Command {
     /// Fixings, exchange rates, holidays, funding balances and sanctions lists
     #[command(subcommand)]
     Reference(reference::Reference),
+    /// Judge stored documents again and report what would change, booking nothing
+    Reprocess(reprocess::Reprocess),
+    /// Write the ledger, accruals, exceptions or payments due as CSV or XLSX
+    #[command(subcommand)]
+    Export(export::Export),
+    /// Gather originals, terms, findings and decisions into one file for an auditor
+    Pack(pack::Pack),
+    /// Score labelled documents, compare settings, or hold the scores against committed figures
+    Eval(eval::Eval),
+    /// Show confidence, corrections and overrides by week, sender and version, and flag shifts
+    Drift(drift::Drift),
     /// Work out interest, and show the working
     Interest(calculate::Interest),
     /// Say whether days are business days
@@ -83,6 +102,12 @@ impl Command {
             Self::Facility(command) => command.run(context, output),
             Self::Change(command) => command.run(context, output),
             Self::Reference(command) => command.run(context, output),
+            Self::Watch(command) => command.run(context, output),
+            Self::Reprocess(command) => command.run(context, output),
+            Self::Export(command) => command.run(context, output),
+            Self::Pack(command) => command.run(context, output),
+            Self::Eval(command) => command.run(context, output),
+            Self::Drift(command) => command.run(context, output),
             Self::Interest(command) => command.run(output),
             Self::Calendar(command) => command.run(output),
             Self::Audit(command) => command.run(context, output),

@@ -77,6 +77,9 @@ fn headline(sheet: &mut Sheet, document: &Document) {
     let mut what = kind(document.contents.kind);
     what[..1].make_ascii_uppercase();
     sheet.text_at(2, &format!("{what}{}{}{}", or_blank(&sum), or_blank(&date), or_blank(&facility)));
+    if let Some(look) = &document.second_look {
+        sheet.paragraph(2, WARNING, &look.headline());
+    }
     if let Some(error) = &document.error {
         sheet.paragraph(2, BAD, &error.message);
     }

@@ -1,12 +1,15 @@
 //! The built program, driven as people and their scripts drive it.
 
 mod approval;
+mod bulk;
 mod calculators;
 mod changes;
 mod check;
+mod exports;
 mod harness;
 mod intake;
 mod races;
 mod reference;
+mod reprocess;
 mod search;
 mod stored_format;

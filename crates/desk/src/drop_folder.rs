@@ -53,10 +53,10 @@ impl DropFolder {
             return actor.require_to_upload(backfill).map(|()| Vec::new());
         }
         let lines: Vec<Ingested> = desk.ingest(actor, &whole, backfill, &|_| ()).await?.collect::<Result<_>>()?;
+        let failures: Vec<_> = lines.iter().filter_map(|line| line.as_ref().err()).collect();
         for path in whole {
             let name = path.to_string_lossy();
-            let failures = lines.iter().filter_map(|line| line.as_ref().err());
-            let mut failures = failures.filter(|it| Path::new(&it.file).starts_with(&*name)).peekable();
+            let mut failures = failures.iter().filter(|it| Path::new(&it.file).starts_with(&*name)).peekable();
             let Some(seen) = self.seen.get_mut(&path) else { continue };
             if failures.peek().is_some() {
                 let passing = failures.any(|failure| PASSING.contains(&failure.error.code.as_str()));

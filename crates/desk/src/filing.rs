@@ -49,7 +49,9 @@ impl Filing {
         row.facility = verdict.judgement.facility.clone().unwrap_or_default();
         row.rules = itertools::Itertools::join(&mut itertools::Itertools::unique(rules), " ");
         let failure = verdict.failure.as_ref().map(|failure| &failure.message);
-        row.headline = storable(failure.or(gravest(&decision.findings).map(|finding| &finding.message)));
+        let sent_back = verdict.open_second_look().map(|look| look.headline());
+        let finding = gravest(&decision.findings).map(|finding| &finding.message);
+        row.headline = storable(sent_back.as_ref().or(failure).or(finding));
         if let Some(reading) = corrected {
             row.kind = reading.kind.value.to_string();
             [row.borrower, row.value_date, row.currency, row.amount] = key_figures(&reading.content).map(storable);

@@ -1,16 +1,18 @@
 //! Many files at once: read on every core, decided in the order of their own dates, and reported in input order.
 
+use std::iter::repeat;
 use std::path::PathBuf;
 
 use futures_util::{StreamExt, stream};
 use itertools::Itertools;
 use jiff::civil::Date;
 
+use crate::archive::Incoming;
 use crate::intake::Arrival;
 use crate::spool::{Spool, Spooled};
 use crate::verdict::Inputs;
 use crate::view::{Document, Failure, FileFailure};
-use crate::{Actor, Desk, Result, Upload};
+use crate::{Actor, Desk, Result};
 
 /// A commit costs about as much as ten decisions, and others wait for the lock while a batch holds it.
 const DECISIONS_PER_COMMIT: usize = 64;
@@ -44,9 +46,10 @@ impl Desk {
         let (mut spool, mut lines, inputs) = (Spool::in_folder(&self.folder)?, Vec::new(), Inputs::new(backfill));
         // Twice the cores, so that they stay busy while originals are being synced.
         let at_once = 2 * rayon::current_num_threads();
-        let reads = stream::iter(files.to_vec()).map(|path| self.read_and_keep(path, &inputs));
-        let mut reads = reads.buffered(at_once).enumerate();
-        while let Some((position, read)) = reads.next().await {
+        let incoming = (0..files.len()).flat_map(|at| repeat(at).zip(Incoming::all_in(&files[at], self.policy())));
+        let read = async |(at, file): (usize, Incoming)| (at, file.name.clone(), self.read_and_keep(file, &inputs).await);
+        let mut reads = stream::iter(incoming).map(read).buffered(at_once);
+        while let Some((position, name, read)) = reads.next().await {
             match read {
                 Ok(arrivals) => {
                     for arrival in arrivals {
@@ -54,7 +57,7 @@ impl Desk {
                         lines.push(Line::Read { turn, arrival: spool.put(&arrival)?, file: arrival.file });
                     }
                 }
-                Err(error) => lines.push(Line::Failed(FileFailure::new(&files[position].to_string_lossy(), &error))),
+                Err(error) => lines.push(Line::Failed(FileFailure::new(&name, &error))),
             }
             progress(Progress::Read { done: position + 1, files: files.len() });
         }
@@ -78,9 +81,9 @@ impl Desk {
         }))
     }
 
-    async fn read_and_keep(&self, path: PathBuf, inputs: &Inputs) -> Result<Vec<Arrival>> {
+    async fn read_and_keep(&self, file: Incoming, inputs: &Inputs) -> Result<Vec<Arrival>> {
         let read = self.with_reader(move |reader| {
-            let upload = Upload::from_path(&path, reader.policy())?;
+            let upload = file.load(reader.policy())?;
             Ok((reader.read(&upload.bytes)?, upload))
         });
         let (items, upload) = read.await?;

@@ -4,6 +4,7 @@
 //! facts. The objects that both give back are in [`view`].
 
 mod actor;
+mod archive;
 mod audit;
 mod booking;
 mod books;
@@ -11,10 +12,13 @@ pub mod calculators;
 mod claims;
 mod corrections;
 mod desk;
+mod drop_folder;
 mod dry_run;
 mod error;
+pub mod export;
 mod facilities;
 mod filing;
+mod history;
 mod id;
 mod imports;
 mod ingest;
@@ -32,6 +36,7 @@ mod reader;
 mod reading;
 mod reference;
 mod replies;
+pub mod reprocess;
 mod review;
 mod search;
 pub mod sheets;
@@ -44,6 +49,7 @@ pub mod view;
 pub use actor::{Actor, Role};
 pub use corrections::{Corrections, Typed};
 pub use desk::Desk;
+pub use drop_folder::DropFolder;
 pub use dry_run::DryRun;
 pub use error::{Error, Result};
 pub use filing::Filing;

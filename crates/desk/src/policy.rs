@@ -17,6 +17,7 @@ pub struct Policy {
     pub checks: loans::Policy,
     pub limits: documents::Limits,
     pub retrieval: Retrieval,
+    pub notices: Notices,
     pub encoder: models::EncoderSettings,
     pub llm: models::llm::LlmSettings,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -30,6 +31,19 @@ pub struct Policy {
 #[serde(default, deny_unknown_fields)]
 pub struct Retrieval {
     pub mode: retrieval::Mode,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Notices {
+    /// Whether the local model matches unfamiliar labels by their meaning.
+    pub local_model: bool,
+}
+
+impl Default for Notices {
+    fn default() -> Self {
+        Self { local_model: true }
+    }
 }
 
 impl Policy {
@@ -50,6 +64,13 @@ impl Policy {
     /// Every setting, with the defaults written out.
     pub fn to_toml(&self) -> String {
         toml::to_string(self).expect("a policy holds only what TOML can")
+    }
+
+    /// Names the settings that bear on reading. The gate is one only where it decides what a language model is asked.
+    pub(crate) fn reading_digest(&self) -> String {
+        let models = (!self.llm.extract.is_empty()).then_some((&self.llm, self.checks.gate));
+        let settings = serde_json::json!([self.limits, self.retrieval, self.notices, models]);
+        store::digest(settings.to_string().as_bytes())[..16].to_owned()
     }
 
     /// Names these settings in verdicts.

@@ -24,6 +24,7 @@ const FILES_AT_ONCE: usize = 128;
 pub struct Reader {
     policy: Policy,
     encoder: Encoder,
+    settings: String,
     pub(crate) ladder: Ladder,
 }
 
@@ -38,7 +39,7 @@ pub struct Item {
 impl Reader {
     pub fn new(policy: Policy) -> Self {
         let ladder = Ladder::new(&policy.llm, Confidence::new(policy.checks.gate));
-        Self { encoder: Encoder::new(&policy.encoder), ladder, policy }
+        Self { encoder: Encoder::new(&policy.encoder), ladder, settings: policy.reading_digest(), policy }
     }
 
     pub fn policy(&self) -> &Policy {
@@ -47,6 +48,11 @@ impl Reader {
 
     pub fn encoder(&self) -> &Encoder {
         &self.encoder
+    }
+
+    /// Whether reading a file again would be done with what read it before.
+    pub(crate) fn reads_as_did(&self, run: &Run) -> bool {
+        run.program == PROGRAM && run.encoder == self.encoder.id() && run.settings == self.settings
     }
 
     pub fn open(&self, bytes: &[u8]) -> Result<Parcel> {
@@ -106,7 +112,8 @@ impl Reader {
     }
 
     fn read_notices(&self, parcel: &Parcel, keep_all: bool, stages: &mut Stages) -> Vec<Item> {
-        let mut notices = stages.time("notices", || notice::read(parcel, Some(&self.encoder)));
+        let encoder = self.policy.notices.local_model.then_some(&self.encoder);
+        let mut notices = stages.time("notices", || notice::read(parcel, encoder));
         notices.retain(|notice| keep_all || says_something(notice));
         let ladder = self.ladder.improve_notices(parcel, &mut notices, stages.total());
         let item = |notice: NoticeReading| {
@@ -120,8 +127,8 @@ impl Reader {
     }
 
     fn reading(&self, kind: Cited<Kind>, content: Content, part: u32, ladder: Option<ladder::Run>) -> Reading {
-        let run =
-            Run { program: PROGRAM.to_owned(), encoder: self.encoder.id().to_owned(), stages: Vec::new(), ladder };
+        let (program, encoder) = (PROGRAM.to_owned(), self.encoder.id().to_owned());
+        let run = Run { program, encoder, settings: self.settings.clone(), stages: Vec::new(), ladder };
         Reading { kind, content, part, sender: None, unread_pages: Vec::new(), run }
     }
 

@@ -35,6 +35,9 @@ pub struct Reading {
 pub struct Run {
     pub program: String,
     pub encoder: String,
+    /// A digest of the parts of the policy that bear on reading.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub settings: String,
     /// The stages that the whole file went through, in order.
     pub stages: Vec<Stage>,
     /// The rungs reached, any language model's attempts, and why the climb ended.

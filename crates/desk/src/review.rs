@@ -32,6 +32,9 @@ impl Desk {
     pub async fn approve(&self, actor: &Actor, id: DocumentId, review: &Review) -> Result<Document> {
         actor.require(Role::Checker)?;
         let reason = typed::reason(&review.reason)?;
+        if let Some(document) = self.end_second_look(actor, id, review, true).await? {
+            return Ok(document);
+        }
         let outside = self.ask_outside_again(id, &review.set, false).await?;
         let mut transaction = self.begin().await?;
         let mut filing = transaction.queued(id, review.seen).await?;
@@ -87,6 +90,9 @@ impl Desk {
     pub async fn reject(&self, actor: &Actor, id: DocumentId, review: &Review) -> Result<Document> {
         actor.require(Role::Maker)?;
         let reason = typed::reason(&review.reason)?;
+        if let Some(document) = self.end_second_look(actor, id, review, false).await? {
+            return Ok(document);
+        }
         let mut transaction = self.begin().await?;
         let mut filing = transaction.queued(id, review.seen).await?;
         // A maker may withdraw their own upload, since that moves no money.
@@ -127,7 +133,7 @@ impl Desk {
     pub async fn preview(&self, actor: &Actor, id: DocumentId, set: &Typed) -> Result<Document> {
         let mut look = self.look().await?;
         let mut filing = Filing::load(&mut look.session, id).await?;
-        let (Some(reading), true) = (&filing.reading, filing.verdict.queued) else {
+        let (Some(reading), true) = (&filing.reading, filing.verdict.queued && !filing.verdict.is_booked()) else {
             return Ok(Document::from(&filing));
         };
         let (policy, inputs) = (&self.policy().checks, &mut filing.verdict.inputs);
@@ -195,7 +201,7 @@ impl Transaction<'_> {
     pub async fn queued(&mut self, id: DocumentId, seen: Option<u32>) -> Result<Filing> {
         let filing = Filing::load(&mut self.writer, id).await?;
         let verdict = &filing.verdict;
-        if !verdict.queued {
+        if !verdict.queued || verdict.is_booked() {
             let by = verdict.signature.as_ref().map(|signature| signature.by.clone());
             return Err(Error::Decided { id: id.to_string(), status: verdict.status.to_string(), by });
         }

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use strum::{Display, EnumIter, EnumString};
 use utoipa::ToSchema;
 
+use crate::reprocess::SecondLook;
 use crate::view::{Failure, Signature, TermChange};
 use crate::{Actor, Corrections, DocumentId};
 
@@ -47,6 +48,9 @@ pub struct Verdict {
     /// Why the file could not be read.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub failure: Option<Failure>,
+    /// What a reprocessing run found, when a person last sent the document to the queue for it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub second_look: Option<SecondLook>,
 }
 
 /// All that a judgement rests on, beside the reading and the books.
@@ -103,6 +107,10 @@ impl Inputs {
         Self { received, corrections: Corrections::default(), outside: Outside::default(), reopened: false }
     }
 
+    pub fn is_backfilled(&self) -> bool {
+        self.received == Received::Backfilled
+    }
+
     /// A time that a person entered takes the place of the time of upload.
     pub(crate) fn received(&self) -> Received {
         self.corrections.received_at().map_or(self.received, Received::At)
@@ -123,6 +131,7 @@ impl Verdict {
             signature: None,
             replaced_by: None,
             failure: None,
+            second_look: None,
         }
     }
 

@@ -4,6 +4,7 @@
 //! audit entry that seals the records and postings written with it.
 
 mod audit;
+mod bulk;
 mod chain;
 mod claims;
 mod connect;
@@ -15,12 +16,14 @@ mod people;
 mod postings;
 mod queue;
 mod records;
+mod reprocessing;
 mod session;
 mod tallies;
 mod verify;
 mod writer;
 
 pub use audit::{AuditEntry, AuditFilter, Head};
+pub use bulk::Bodies;
 pub use connect::Store;
 pub use deliveries::{ReplyRow, WebhookRow};
 pub use documents::{DocumentFilter, DocumentRow};
@@ -30,6 +33,7 @@ pub use people::{SignInRow, TokenRow, UserRow};
 pub use postings::PostingRow;
 pub use queue::Queue;
 pub use records::{Shelf, Stored};
+pub use reprocessing::RunRow;
 pub use session::Session;
 pub use tallies::Tally;
 pub use verify::Verification;

@@ -21,6 +21,8 @@ pub enum Shelf {
     Proposal,
     /// Each policy under which a verdict was reached.
     Policy,
+    /// The payments that have been exported.
+    Export,
 }
 
 impl Shelf {

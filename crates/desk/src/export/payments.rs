@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use jiff::Timestamp;
 use loans::reading::Term;
-use loans::{Facility, Flow, Payment, Plan, Received, Record, Rule};
+use loans::{Facility, Flow, Payment, Plan, Record, Rule};
 use serde::{Deserialize, Serialize};
 use store::{Session, Shelf, Stored};
 use utoipa::ToSchema;
@@ -220,7 +220,7 @@ impl Owed<'_> {
         let flagged = facility.standing().financial_crime_flag == Some(true) && !accepted;
         if bounds.to.is_none() && *value_date > typed::today() {
             return Err("It is not yet due. End the period later to export it now.".to_owned());
-        } else if bounds.from.is_none() && verdict.inputs.received == Received::Backfilled {
+        } else if bounds.from.is_none() && verdict.inputs.is_backfilled() {
             return Err("It was backfilled, and may have been paid. Give the period a start to export it.".to_owned());
         } else if verdict.queued {
             return Err("It waits in the queue for a second look.".to_owned());

@@ -53,6 +53,9 @@ pub struct Document {
     pub signature: Option<Signature>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub replaced_by: Option<DocumentId>,
+    /// What a reprocessing run found, while the document waits in the queue for it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub second_look: Option<crate::reprocess::SecondLook>,
     pub basis: Basis,
     /// Why an accepted upload could not be read.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -179,6 +182,7 @@ impl From<&Filing> for Document {
             corrections: corrections.collect(),
             signature: verdict.signature.clone(),
             replaced_by: verdict.replaced_by,
+            second_look: verdict.open_second_look().cloned(),
             basis: verdict.basis.clone(),
             error: verdict.failure.clone(),
         }
