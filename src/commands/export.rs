@@ -103,13 +103,18 @@ impl Export {
                 output.show(&evaluation::corrections::export(desk, &period.into(), &folder).await?);
                 Ok(())
             }
-            Self::Payments { list: true, .. } => desk.payment_runs().await.map(|all| all.iter().for_each(|it| output.show(it))),
+            Self::Payments { list: true, .. } => {
+                desk.payment_runs().await.map(|all| all.iter().for_each(|it| output.show(it)))
+            }
             Self::Payments { report: Report { period, destination }, preview, release, again, .. } => {
                 // Opened first, so that a mistyped path does not use up the payments.
                 let file = destination.open()?;
                 let run = match again {
                     Some(id) => desk.payment_run(&id).await?,
-                    None => desk.export_payments(actor, &PaymentsRequest { period: period.into(), release, preview }).await?,
+                    None => {
+                        desk.export_payments(actor, &PaymentsRequest { period: period.into(), release, preview })
+                            .await?
+                    }
                 };
                 write_payments(&run, file, context, output)
             }
@@ -132,7 +137,12 @@ fn write(table: &Table, file: Option<(NewFile, Format)>, context: &Context, outp
     Ok(())
 }
 
-fn write_payments(run: &PaymentRun, file: Option<(NewFile, Format)>, context: &Context, output: &mut Output) -> Result<()> {
+fn write_payments(
+    run: &PaymentRun,
+    file: Option<(NewFile, Format)>,
+    context: &Context,
+    output: &mut Output,
+) -> Result<()> {
     let mut sheet = Sheet::default();
     plain::payment_notes(&mut sheet, run);
     let _ = write!(anstream::stderr(), "{}", sheet.text());

@@ -19,8 +19,8 @@ mod search;
 mod serve;
 mod token;
 mod user;
-mod worker;
 mod watch;
+mod worker;
 
 use clap::Subcommand;
 use desk::Result;

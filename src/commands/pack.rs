@@ -27,7 +27,8 @@ impl Pack {
         let packed = context.at_desk(async |desk, actor| desk.pack(actor, &scope, BufWriter::new(&new.file)).await)?;
         let (file, documents, head) = (new.keep()?, packed.documents, packed.head);
         output.data(&serde_json::json!({ "file": file, "documents": documents, "head": head }));
-        output.for_people(|sheet| sheet.text_at(0, &format!("Packed {documents} documents into {file}, at head {head}")));
+        output
+            .for_people(|sheet| sheet.text_at(0, &format!("Packed {documents} documents into {file}, at head {head}")));
         Ok(())
     }
 }

@@ -67,12 +67,15 @@ impl Reprocess {
         context.at_desk(async |desk, actor| {
             let run = match action {
                 None => {
-                    let (request, policy) = (Request { selection, read_again, amended }, context.policy(policy.as_deref())?);
+                    let (request, policy) =
+                        (Request { selection, read_again, amended }, context.policy(policy.as_deref())?);
                     desk.start_reprocess(actor, request, &policy, false).await?
                 }
                 Some(Action::Resume { run }) => desk.set_reprocess_cancelled(actor, run, false).await?,
                 Some(Action::Show { run }) => return report(desk, &desk.reprocess_run(run).await?, output).await,
-                Some(Action::List) => return desk.reprocess_runs().await.map(|all| all.iter().for_each(|it| output.show(it))),
+                Some(Action::List) => {
+                    return desk.reprocess_runs().await.map(|all| all.iter().for_each(|it| output.show(it)));
+                }
                 Some(Action::Cancel { run }) => {
                     return desk.set_reprocess_cancelled(actor, run, true).await.map(|run| output.show(&run));
                 }
@@ -91,7 +94,8 @@ impl Reprocess {
 }
 
 async fn work(desk: &Desk, mut run: Run) -> Result<Run> {
-    let style = ProgressStyle::with_template("Run {prefix} {wide_bar} {pos}/{len}{msg}").expect("the template is valid");
+    let style =
+        ProgressStyle::with_template("Run {prefix} {wide_bar} {pos}/{len}{msg}").expect("the template is valid");
     let bar = ProgressBar::new(run.total).with_style(style).with_prefix(run.id.to_string());
     let mut replay = desk.replay(run.id).await?;
     while run.state == State::Unfinished {

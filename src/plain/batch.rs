@@ -55,7 +55,9 @@ pub fn payment_notes(sheet: &mut Sheet, run: &PaymentRun) {
         sheet.line(0, &[(BAD, "Recall"), (PLAIN, &payment), (PLAIN, "It was reversed after it was exported.")]);
     }
     match &run.id {
-        Some(id) => sheet.text_at(0, &format!("Run {id}. If its file is lost: countersign export payments --again {id}")),
+        Some(id) => {
+            sheet.text_at(0, &format!("Run {id}. If its file is lost: countersign export payments --again {id}"))
+        }
         None => sheet.text_at(0, "Nothing was marked as exported."),
     }
 }

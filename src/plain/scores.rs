@@ -19,16 +19,27 @@ fn row(name: impl ToString, it: &Measure) -> [String; 4] {
 pub fn report(sheet: &mut Sheet, report: &Report, with_misses: bool) {
     let setup = format!("{}, policy {}", report.program, report.setup.policy.digest());
     sheet.line(0, &[(BOLD, &report.suite.folder.to_string_lossy()), (FAINT, &setup)]);
-    sheet.table(2, ["Measure", ">Count", ">Share", "95% interval"], report.measures.iter().map(|(name, it)| row(name, it)));
+    sheet.table(
+        2,
+        ["Measure", ">Count", ">Share", "95% interval"],
+        report.measures.iter().map(|(name, it)| row(name, it)),
+    );
     sheet.blank();
-    sheet.table(2, ["Outcome", ">Count", ">Share", "95% interval"], report.outcomes.iter().map(|(name, it)| row(name, it)));
+    sheet.table(
+        2,
+        ["Outcome", ">Count", ">Share", "95% interval"],
+        report.outcomes.iter().map(|(name, it)| row(name, it)),
+    );
     if let Some(calibration) = &report.calibration {
         let rows = calibration.bands.iter().map(|band| {
             let [name, count, right, interval] = row(format!("{:.2} to {:.2}", band.from, band.to), &band.right);
             [name, count, share(band.claimed), right, interval]
         });
         sheet.table(2, ["Confidence", ">Right", ">It says", ">Labels say", "95% interval"], rows);
-        sheet.text_at(2, &format!("Calibration error {}, Brier score {}", share(calibration.error), share(calibration.brier)));
+        sheet.text_at(
+            2,
+            &format!("Calibration error {}, Brier score {}", share(calibration.error), share(calibration.brier)),
+        );
     }
     cost(sheet, &report.cost);
     report.misses.iter().filter(|_| with_misses).for_each(|miss| sheet.text_at(2, miss));
@@ -60,7 +71,10 @@ impl Plain for Comparison {
 
 impl Plain for Spread {
     fn write(&self, sheet: &mut Sheet) {
-        let rows = self.spread.iter().map(|(name, [low, mean, high])| [name.to_string(), share(*low), share(*mean), share(*high)]);
+        let rows = self
+            .spread
+            .iter()
+            .map(|(name, [low, mean, high])| [name.to_string(), share(*low), share(*mean), share(*high)]);
         sheet.table(2, [&format!("Over {} runs", self.runs), ">Lowest", ">Mean", ">Highest"], rows);
         sheet.blank();
     }
@@ -78,7 +92,10 @@ impl Plain for Verdict {
 impl Plain for evaluation::corrections::Written {
     fn write(&self, sheet: &mut Sheet) {
         let Self { notices, agreements, corrected } = self;
-        sheet.text_at(0, &format!("Labelled {notices} notices and {agreements} agreements; {corrected} had been corrected."));
+        sheet.text_at(
+            0,
+            &format!("Labelled {notices} notices and {agreements} agreements; {corrected} had been corrected."),
+        );
     }
 }
 
@@ -90,7 +107,11 @@ impl Plain for Drift {
         };
         let senders = &self.senders[..self.senders.len().min(SENDERS_SHOWN)];
         for (name, groups) in [("Week of", &self.weeks[..]), ("Sender", senders), ("Version", &self.versions[..])] {
-            sheet.table(0, [name, ">Notices", ">Confidence", ">Gated", ">Corrected", ">Overridden"], groups.iter().map(row));
+            sheet.table(
+                0,
+                [name, ">Notices", ">Confidence", ">Gated", ">Corrected", ">Overridden"],
+                groups.iter().map(row),
+            );
             sheet.blank();
         }
         self.shifts.iter().for_each(|shift| sheet.line(0, &[(WARNING, "Shift"), (PLAIN, &shift.to_string())]));

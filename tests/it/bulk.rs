@@ -35,7 +35,8 @@ fn a_zip_file_stands_for_its_files_and_a_word_file_does_not() {
         ("d.zip", &zipped(&[("deep.txt", b"text")])),
     ];
     let ran = desk.run(&["ingest", "--backfill", &desk.file("in/batch.ZIP", zipped(&files)), &word]);
-    let expected = ["a.docx drawdown", "notice.txt repayment", "c.txt empty", "d.zip unsupported", "04-velderhoek.docx drawdown"];
+    let expected =
+        ["a.docx drawdown", "notice.txt repayment", "c.txt empty", "d.zip unsupported", "04-velderhoek.docx drawdown"];
     assert_eq!((results(&ran.lines), ran.succeeded), (expected.map(String::from).into(), false));
     assert_eq!(desk.outstanding(), "38000000.00");
 }

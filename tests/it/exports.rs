@@ -59,12 +59,16 @@ fn racing_exports_give_a_payment_once_and_a_lost_file_can_be_had_again() {
         assert_eq!(desk.run(&[&PAY[..], &["-o", "/no/such/folder.csv"]].concat()).refusal(), "invalid");
         assert_eq!(documents(&pay(&desk, &["--preview"])["payments"]), ["D2"]);
 
-        let racers = [(); 4].map(|()| desk.command_as("maker", &PAY).stdout(std::process::Stdio::piped()).spawn().unwrap());
+        let racers =
+            [(); 4].map(|()| desk.command_as("maker", &PAY).stdout(std::process::Stdio::piped()).spawn().unwrap());
         let runs = racers.map(|racer| Ran::from(racer.wait_with_output().unwrap()).one());
         assert_eq!(runs.iter().flat_map(|run| documents(&run["payments"])).collect::<Vec<_>>(), ["D2"]);
         let again = desk.run(&["export", "payments", "--again", "p1"]).one();
         assert!(runs.contains(&again));
-        assert_eq!(json!([again["payments"][0]["amount"], again["payments"][0]["account"]]), json!(["40000000.00", ACCOUNT]));
+        assert_eq!(
+            json!([again["payments"][0]["amount"], again["payments"][0]["account"]]),
+            json!(["40000000.00", ACCOUNT])
+        );
         desk.assert_whole();
     }
 }
@@ -77,7 +81,10 @@ fn money_goes_only_to_details_on_file_and_never_after_a_reversal() {
     change(&desk, "set", "financial_crime_flag=true");
     assert_eq!(documents(&pay(&desk, &[])["withheld"]), ["D3"]);
     let run = pay(&desk, &["--release", "D3"]);
-    assert_eq!((documents(&run["payments"]), text(&run["payments"][0]["account"])), (vec!["D3".into()], ACCOUNT.into()));
+    assert_eq!(
+        (documents(&run["payments"]), text(&run["payments"][0]["account"])),
+        (vec!["D3".into()], ACCOUNT.into())
+    );
 
     change(&desk, "reverse", "D3");
     for run in [pay(&desk, &[]), desk.run(&["export", "payments", "--again", "P1"]).one()] {
@@ -107,11 +114,15 @@ fn a_pack_holds_the_original_the_terms_the_decision_and_the_head() {
         let head = desk.run(&[&["pack", "-o", &file], scope].concat()).one()["head"].clone();
         let mut pack = zip::ZipArchive::new(std::fs::File::open(file).unwrap()).unwrap();
         let mut read = |name: &str| read_to_string(pack.by_name(name).unwrap()).unwrap();
-        let [manifest, document, facility] = ["manifest.json", "documents/D3.json", &format!("facilities/{FACILITY}.json")]
-            .map(|name| serde_json::from_str::<Value>(&read(name)).unwrap());
+        let [manifest, document, facility] =
+            ["manifest.json", "documents/D3.json", &format!("facilities/{FACILITY}.json")]
+                .map(|name| serde_json::from_str::<Value>(&read(name)).unwrap());
         assert_eq!((&manifest["documents"], &manifest["head"]), (&json!(["D1", "D3"]), &head));
         assert_eq!(read(&text(&document["original"])), notice);
-        assert_eq!(json!([document["audit"][1]["actor"], document["audit"][1]["detail"]["reason"]]), json!(["checker", "wrong"]));
+        assert_eq!(
+            json!([document["audit"][1]["actor"], document["audit"][1]["detail"]["reason"]]),
+            json!(["checker", "wrong"])
+        );
         assert_eq!(facility["terms"][0]["terms"]["currency"], "USD");
         assert!(read("decisions.csv").contains("amount-limits"));
         desk.run(&["audit", "verify", "--head", &text(&head)]).one();

@@ -57,7 +57,8 @@ fn a_candidate_policy_reuses_stored_readings_and_one_bad_file_stops_no_other() {
 #[test]
 fn a_change_of_terms_reaches_back_only_when_asked() {
     let desk = Desk::empty().with_revolver().with_loan();
-    let change = ["facility", "set", FACILITY, "drawdown_minimum=50000000", "--from", "2025-01-20", "--reason", "amended"];
+    let change =
+        ["facility", "set", FACILITY, "drawdown_minimum=50000000", "--from", "2025-01-20", "--reason", "amended"];
     desk.run_as("checker", &["change", "approve", &text(&desk.run(&change).one()["id"]), "--reason", "read"]).one();
     assert_eq!(changed(desk.run(&["reprocess"]).all()), [json!({}); 0]);
     let [line] = changed(desk.run(&["reprocess", "--amended"]).all()).try_into().unwrap();

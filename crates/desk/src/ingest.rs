@@ -43,11 +43,13 @@ impl Desk {
         progress: &(dyn Fn(Progress) + Sync),
     ) -> Result<impl Iterator<Item = Result<Ingested>> + use<>> {
         actor.require_to_upload(backfill)?;
-        let (mut spool, mut lines, inputs) = (Spool::in_folder(&self.folder)?, Vec::new(), Inputs::new(backfill));
+        let (mut spool, mut lines, inputs) = (Spool::in_folder(&self.folder)?, Vec::new(), &Inputs::new(backfill));
         // Twice the cores, so that they stay busy while originals are being synced.
         let at_once = 2 * rayon::current_num_threads();
         let incoming = (0..files.len()).flat_map(|at| repeat(at).zip(Incoming::all_in(&files[at], self.policy())));
-        let read = async |(at, file): (usize, Incoming)| (at, file.name.clone(), self.read_and_keep(file, &inputs).await);
+        let read = |(at, file): (usize, Incoming)| async move {
+            (at, file.name.clone(), self.read_and_keep(file, inputs).await)
+        };
         let mut reads = stream::iter(incoming).map(read).buffered(at_once);
         while let Some((position, name, read)) = reads.next().await {
             match read {

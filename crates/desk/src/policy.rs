@@ -66,6 +66,12 @@ impl Policy {
         toml::to_string(self).expect("a policy holds only what TOML can")
     }
 
+    /// The `[checks]` table alone.
+    pub fn checks_to_toml(&self) -> String {
+        toml::to_string(&std::collections::BTreeMap::from([("checks", &self.checks)]))
+            .expect("the checks are valid TOML")
+    }
+
     /// Names the settings that bear on reading. The gate is one only where it decides what a language model is asked.
     pub(crate) fn reading_digest(&self) -> String {
         let models = (!self.llm.extract.is_empty()).then_some((&self.llm, self.checks.gate));

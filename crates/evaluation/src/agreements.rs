@@ -17,7 +17,8 @@ pub fn score(folder: &Path, setup: &Setup, reader: &Reader, tally: &mut Tally) -
         let file = name_of(path);
         let (reading, searches) = tally.unless_spoiled(&file, read)?.unzip();
         reading.iter().for_each(|reading| tally.cost.add_file(reading));
-        let (fields, clauses) = reading.as_ref().map(Contents::from).map(|it| (it.fields, it.clauses)).unwrap_or_default();
+        let (fields, clauses) =
+            reading.as_ref().map(Contents::from).map(|it| (it.fields, it.clauses)).unwrap_or_default();
         tally.read_fields(&file, &labels.fields, setup.policy.checks.gate, &fields);
         for (topic, wanted) in labels.clauses.iter().filter(|(_, wanted)| !wanted.is_empty()) {
             let hits = clauses.get(topic).into_iter().flatten();

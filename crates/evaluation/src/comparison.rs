@@ -48,7 +48,8 @@ impl FromStr for Variant {
     type Err = &'static str;
 
     fn from_str(typed: &str) -> std::result::Result<Self, Self::Err> {
-        let (setting, value) = typed.split_once('=').ok_or("write it as SETTING=VALUE, such as retrieval.mode=lexical")?;
+        let (setting, value) =
+            typed.split_once('=').ok_or("write it as SETTING=VALUE, such as retrieval.mode=lexical")?;
         Ok(Self { setting: setting.trim().to_owned(), value: value.trim().to_owned() })
     }
 }

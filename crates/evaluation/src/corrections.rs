@@ -63,7 +63,8 @@ pub async fn export(desk: &Desk, selection: &Selection, folder: &Path) -> Result
                 agreements.push((id, file, labels::Agreement { fields, clauses, questions: Vec::new() }));
             }
             kind => {
-                let notes = if mended.is_empty() { "Approved as read.".to_owned() } else { format!("Corrected: {mended}.") };
+                let notes =
+                    if mended.is_empty() { "Approved as read.".to_owned() } else { format!("Corrected: {mended}.") };
                 notices.push((id, labels::Notice { file, kind, other_kinds: Vec::new(), fields, notes }));
             }
         }
@@ -89,7 +90,8 @@ async fn copy(desk: &Desk, id: DocumentId, path: &Path) -> Result<()> {
 }
 
 fn field_labels(filing: &Filing, contents: &Contents) -> FieldLabels {
-    let mut labels: FieldLabels = contents.fields.iter().map(|(name, it)| (name.clone(), vec![it.value.clone()])).collect();
+    let mut labels: FieldLabels =
+        contents.fields.iter().map(|(name, it)| (name.clone(), vec![it.value.clone()])).collect();
     for (name, correction) in filing.verdict.inputs.corrections.0.iter().filter(|(name, _)| !name.contains('.')) {
         if correction.value.is_empty() && correction.was.is_some() {
             labels.insert(name.clone(), Vec::new());

@@ -163,7 +163,7 @@ fn test_weeks(weeks: &Grouped<Date>, sender: Option<&String>, tests: &mut Vec<Sh
 }
 
 fn test(before: &[&Notice], after: &[&Notice]) -> impl Iterator<Item = Shift> {
-    Signal::ALL.into_iter().filter_map(|signal| {
+    Signal::ALL.into_iter().filter_map(move |signal| {
         let [before, after] = [before, after].map(|notices| signal.values(notices));
         if before.len().min(after.len()) < NOTICES_MIN {
             return None;
@@ -173,7 +173,15 @@ fn test(before: &[&Notice], after: &[&Notice]) -> impl Iterator<Item = Shift> {
             Signal::Confidence => median_test(&before, &after),
             _ => share_test(share(&before), share(&after)),
         };
-        Some(Shift { signal, week: None, sender: None, version: None, before: mean(&before), after: mean(&after), chance })
+        Some(Shift {
+            signal,
+            week: None,
+            sender: None,
+            version: None,
+            before: mean(&before),
+            after: mean(&after),
+            chance,
+        })
     })
 }
 
@@ -189,7 +197,8 @@ impl Notice {
         let confidences = key_fields.iter().filter_map(|name| fields.get(name)).map(|field| field.confidence.get());
         let confidence = confidences.fold(reading.kind.confidence.get(), f64::min);
 
-        let (rules, corrections) = (verdict.judgement.decision.findings.iter().map(|it| it.rule), &verdict.inputs.corrections.0);
+        let (rules, corrections) =
+            (verdict.judgement.decision.findings.iter().map(|it| it.rule), &verdict.inputs.corrections.0);
         let is_doubt = |rule: Rule| matches!(rule, Rule::LowConfidence | Rule::MissingField);
         let mended = crate::corrections::mended(filing).collect_vec();
         // Typing a field clears the finding that asked for it.
@@ -198,13 +207,15 @@ impl Notice {
             None => mended.contains(&name),
         });
         let gated = typed_over_doubt || rules.clone().any(is_doubt);
-        let overridden = verdict.status == Status::Posted && rules.clone().any(|it| it != Rule::SignOff && !is_doubt(it));
+        let overridden =
+            verdict.status == Status::Posted && rules.clone().any(|it| it != Rule::SignOff && !is_doubt(it));
 
         // Backfilled history arrives all at once, so it counts on its own date.
         let own_date = fields.get(&NoticeField::NoticeDate).or(fields.get(&NoticeField::ValueDate));
         let own_date = own_date.filter(|_| verdict.inputs.is_backfilled()).and_then(|date| date.value.parse().ok());
         let day: Date = own_date.or_else(|| row.uploaded_at.get(..10)?.parse().ok())?;
-        let domain = reading.sender.as_ref().and_then(|from| from.rsplit_once('@')).map(|it| it.1.trim_end_matches('>'));
+        let domain =
+            reading.sender.as_ref().and_then(|from| from.rsplit_once('@')).map(|it| it.1.trim_end_matches('>'));
         let sender = domain.or(verdict.judgement.facility.as_deref()).unwrap_or("unknown");
         Some(Self {
             week: day.saturating_sub(i64::from(day.weekday().to_monday_zero_offset()).days()),
@@ -254,7 +265,8 @@ mod tests {
         let in_last_week = |shift: &Shift| shift.week.as_deref() == Some("2025-03-24");
         let in_week = desks_flagged(|week, _| week == 11, |shift| in_last_week(shift) && shift.sender.is_none());
         let in_version = desks_flagged(|week, _| week >= 6, |shift| shift.version.as_deref() == Some("0.1"));
-        let in_sender = desks_flagged(|week, sender| week == 11 && sender == 2, |it| it.sender.as_deref() == Some("bank-2"));
+        let in_sender =
+            desks_flagged(|week, sender| week == 11 && sender == 2, |it| it.sender.as_deref() == Some("bank-2"));
         assert_eq!([in_week, in_version, in_sender], [100, 100, 60]);
     }
 }

@@ -78,7 +78,8 @@ impl Figures {
 type Counts = BTreeMap<(SuiteKind, Metric), Count>;
 
 fn flat(suites: &BTreeMap<SuiteKind, BTreeMap<Metric, Count>>) -> Counts {
-    let each = suites.iter().flat_map(|(suite, counts)| counts.iter().map(move |(metric, it)| ((*suite, *metric), *it)));
+    let each =
+        suites.iter().flat_map(|(suite, counts)| counts.iter().map(move |(metric, it)| ((*suite, *metric), *it)));
     each.collect()
 }
 
@@ -117,7 +118,9 @@ impl TryFrom<String> for Count {
     type Error = String;
 
     fn try_from(text: String) -> std::result::Result<Self, String> {
-        let count = text.split_once('/').and_then(|(count, of)| Some(Self { count: count.parse().ok()?, of: of.parse().ok()? }));
+        let count = text
+            .split_once('/')
+            .and_then(|(count, of)| Some(Self { count: count.parse().ok()?, of: of.parse().ok()? }));
         count.filter(|it| it.count <= it.of).ok_or_else(|| format!("\"{text}\" is not a count such as 47/48"))
     }
 }

@@ -19,7 +19,8 @@ pub fn same(field: &str, found: &str, wanted: &str) -> bool {
         names.sort_by_key(String::len);
         let [short, long] = &names;
         let most_of_it = short.len() >= 5 && short.len() * 5 >= long.len() * 2;
-        return short == long || (long.contains(short) && most_of_it && long.len() - short.len() <= 12.max(long.len() / 3));
+        return short == long
+            || (long.contains(short) && most_of_it && long.len() - short.len() <= 12.max(long.len() / 3));
     }
     match wanted.parse::<Decimal>() {
         Ok(number) if field != "account" => found.parse() == Ok(number),

@@ -11,7 +11,8 @@ use serde_json::json;
 use crate::tally::Tally;
 use crate::{Setup, notices};
 
-const KINDS: [&str; 8] = ["drawdown", "repayment", "interest", "fee", "rate_set", "rollover", "commitment_change", "other"];
+const KINDS: [&str; 8] =
+    ["drawdown", "repayment", "interest", "fee", "rate_set", "rollover", "commitment_change", "other"];
 const INSTRUCTIONS: &str = "Read this loan notice. Reply with one JSON object that gives its kind and its fields. Write \
     dates as YYYY-MM-DD, amounts and rates as plain decimals, the currency as its ISO code, and the day count like \
     ACT/360. value_date is the day on which the event takes effect. Use null for a field that the notice does not state.";
@@ -22,7 +23,8 @@ pub fn score(folder: &Path, setup: &Setup, reader: &Reader, tally: &mut Tally) -
     let model = model.ok_or_else(|| Error::Invalid("one prompt needs a model under [[llm.extract]]".to_owned()))?;
     let schema = schema(notices.iter().flat_map(|notice| notice.fields.keys()).collect());
     for notice in &notices {
-        let parcel = Upload::from_path(&folder.join(&notice.file), reader.policy()).and_then(|it| reader.open(&it.bytes));
+        let parcel =
+            Upload::from_path(&folder.join(&notice.file), reader.policy()).and_then(|it| reader.open(&it.bytes));
         let parts = tally.unless_spoiled(&notice.file, parcel)?.into_iter().flat_map(|parcel| parcel.parts);
         let text = parts.map(|part| part.document.text).join("\n\n");
         let question = Question {

@@ -44,7 +44,8 @@ async fn play(desk: &Desk, folder: &Path, tally: &mut Tally) -> Result<()> {
     let agreement = ingest(desk, source, tally).await?;
     let mut facility = None;
     if let Some(agreement) = agreement {
-        let approved = decide(desk, &agreement, true, typed(desk, &agreement, &scenario.terms, &scenario.setup)).await?;
+        let approved =
+            decide(desk, &agreement, true, typed(desk, &agreement, &scenario.terms, &scenario.setup)).await?;
         tally.misses.extend(approved.as_ref().err().map(|refusal| format!("{name}: the agreement: {refusal}")));
         facility = approved.ok().and_then(|agreement| agreement.facility);
     }
@@ -76,7 +77,9 @@ async fn play(desk: &Desk, folder: &Path, tally: &mut Tally) -> Result<()> {
 async fn ingest(desk: &Desk, file: PathBuf, tally: &mut Tally) -> Result<Option<Document>> {
     let maker = Actor::new("maker", Role::Admin)?;
     match desk.ingest(&maker, &[file], true, &|_| ()).await?.next().transpose()? {
-        Some(Err(failure)) if matches!(failure.error.code.as_str(), "unreadable-file" | "model-unavailable" | "store") => {
+        Some(Err(failure))
+            if matches!(failure.error.code.as_str(), "unreadable-file" | "model-unavailable" | "store") =>
+        {
             Err(Error::Invalid(failure.error.message))
         }
         Some(Err(failure)) => {
@@ -88,7 +91,8 @@ async fn ingest(desk: &Desk, file: PathBuf, tally: &mut Tally) -> Result<Option<
 }
 
 fn typed(desk: &Desk, document: &Document, truth: &Typed, supplied: &Typed) -> Typed {
-    let is_sure = |name| document.contents.fields.get(name).is_some_and(|it| it.confidence >= desk.policy().checks.gate);
+    let is_sure =
+        |name| document.contents.fields.get(name).is_some_and(|it| it.confidence >= desk.policy().checks.gate);
     let unsure = truth.iter().filter(|(name, _)| !is_sure(*name));
     unsure.chain(supplied).map(|(name, value)| (name.clone(), value.clone())).collect()
 }
@@ -132,7 +136,8 @@ fn score_step(case: &str, step: &Step, notice: Option<&Document>, tally: &mut Ta
     };
     *tally.outcomes.entry(outcome).or_default() += 1;
     if !held {
-        let (status, [found, wanted]) = (status.map(|it| it.to_string()), [&found, &step.rules].map(|it| it.iter().join(" ")));
+        let (status, [found, wanted]) =
+            (status.map(|it| it.to_string()), [&found, &step.rules].map(|it| it.iter().join(" ")));
         let status = status.unwrap_or_else(|| "unread".to_owned());
         tally.misses.push(format!("{case}: {status} [{found}], labelled {} [{wanted}]: {}", step.status, step.why));
     }

@@ -27,7 +27,8 @@ pub fn median_test(one: &[f64], other: &[f64]) -> f64 {
     both.sort_by(f64::total_cmp);
     let cuts = (1..both.len()).filter(|&at| both[at - 1] < both[at]);
     let Some(cut) = cuts.min_by_key(|at| at.abs_diff(both.len() / 2)) else { return 1.0 };
-    let below = |sample: &[f64]| (sample.iter().filter(|&&value| value < both[cut]).count() as u64, sample.len() as u64);
+    let below =
+        |sample: &[f64]| (sample.iter().filter(|&&value| value < both[cut]).count() as u64, sample.len() as u64);
     share_test(below(one), below(other))
 }
 

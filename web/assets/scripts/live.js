@@ -44,3 +44,7 @@ if (document.querySelector("main [data-live]")) {
   document.addEventListener("leaving", () => events?.close());
 }
 document.addEventListener("desk-changed", look);
+
+// A reprocessing run raises no events, so its page looks for itself, and loads afresh when the run ends.
+const working = () => document.querySelector("[data-working]");
+if (working()) setInterval(() => (working() ? look() : location.reload()), PAUSE_MILLISECONDS);

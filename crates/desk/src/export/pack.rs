@@ -59,8 +59,9 @@ impl Desk {
         let mut pack = Pack { zip: ZipWriter::new(file), sums: String::new() };
         let mut ids: BTreeSet<_> = rows.iter().map(|row| DocumentId(row.id)).collect();
         ids.extend(postings.iter().filter_map(|posting| posting.document.parse::<DocumentId>().ok()));
-        let facilities = rows.iter().map(|row| &row.facility).chain(postings.iter().map(|row| &row.facility));
-        for id in facilities.collect::<BTreeSet<_>>() {
+        let mut facilities: BTreeSet<_> = rows.iter().map(|row| &row.facility).collect();
+        facilities.extend(postings.iter().map(|row| &row.facility));
+        for id in facilities {
             let Some(listing) = books.reference.directory.get(id) else { continue };
             ids.extend(&listing.documents);
             let (facility, _) = books.facility(&mut session, id).await?;

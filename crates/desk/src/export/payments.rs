@@ -116,9 +116,11 @@ impl Desk {
     pub async fn payment_run(&self, id: &str) -> Result<PaymentRun> {
         let (id, mut session) = (id.trim().to_uppercase().replace('\0', " "), self.store.read().await?);
         let stored = session.latest::<PaymentRun>(Shelf::Export, &id).await?;
-        let Stored { seq, value: mut run, .. } = stored.ok_or_else(|| Error::NotFound(format!("payment run \"{id}\"")))?;
+        let Stored { seq, value: mut run, .. } =
+            stored.ok_or_else(|| Error::NotFound(format!("payment run \"{id}\"")))?;
         let mut reversed = HashSet::new();
-        for facility in run.payments.iter().map(|line| &line.facility).collect::<HashSet<_>>() {
+        let facilities: HashSet<_> = run.payments.iter().map(|line| &line.facility).collect();
+        for facility in facilities {
             for (_, plan) in bookings(&mut session, facility, seq).await? {
                 reversed.extend(plan.reversals.into_iter().map(|reversal| reversal.entry));
             }
@@ -171,7 +173,9 @@ async fn choose(
 
 async fn bookings(session: &mut Session, facility: &str, after: i64) -> Result<Vec<(i64, Plan)>> {
     let records = session.records::<Record>(Shelf::Facility, facility, after, i64::MAX).await?.into_iter();
-    Ok(records.filter_map(|it| if let Record::Booking(plan) = it.value { Some((it.seq, plan)) } else { None }).collect())
+    Ok(records
+        .filter_map(|it| if let Record::Booking(plan) = it.value { Some((it.seq, plan)) } else { None })
+        .collect())
 }
 
 /// The ledger's entry and the audit entry that booked it, since a reversed notice can be booked afresh.
@@ -198,7 +202,10 @@ fn owed<'p>(bookings: &'p [(i64, Plan)], exported: &Exported, recalls: &mut Vec<
         }
         for payment in plan.cash.iter().filter(|payment| payment.flow == Flow::Out && !payment.amount.is_zero()) {
             let paid_as = paid_as.get(plan.notice.as_str()).copied();
-            standing.insert(&payment.entry, (turn, Owed { reference: reference(&payment.entry, *seq), plan, payment, paid_as }));
+            standing.insert(
+                &payment.entry,
+                (turn, Owed { reference: reference(&payment.entry, *seq), plan, payment, paid_as }),
+            );
         }
     }
     let mut owed = Vec::from_iter(standing.into_values().filter(|(_, it)| !exported.lines.contains_key(&it.reference)));
@@ -225,9 +232,13 @@ impl Owed<'_> {
         } else if verdict.queued {
             return Err("It waits in the queue for a second look.".to_owned());
         } else if let (Some(earlier), false) = (self.paid_as, released) {
-            return Err(format!("It takes the place of {earlier}, which was exported. Recall that, then release this."));
+            return Err(format!(
+                "It takes the place of {earlier}, which was exported. Recall that, then release this."
+            ));
         } else if flagged && !released {
-            return Err("The borrower has been flagged since it was approved. Release it if it is to be paid.".to_owned());
+            return Err(
+                "The borrower has been flagged since it was approved. Release it if it is to be paid.".to_owned()
+            );
         }
         let wire = facility.standing().details_of(*counterparty, currency);
         let wire = wire.ok_or_else(|| "No account is on file for the payee.".to_owned())?;

@@ -77,7 +77,9 @@ impl Table {
     pub fn to_bytes(&self, format: Format) -> Result<Vec<u8>> {
         match format {
             Format::Csv => self.csv().map_err(|cause| Error::Crashed(cause.to_string())),
-            Format::Xlsx => self.xlsx().map_err(|cause| Error::Invalid(format!("no workbook can hold this; use CSV: {cause}"))),
+            Format::Xlsx => {
+                self.xlsx().map_err(|cause| Error::Invalid(format!("no workbook can hold this; use CSV: {cause}")))
+            }
         }
     }
 
@@ -105,13 +107,22 @@ impl Table {
         for (y, row) in (1..).zip(&self.rows) {
             for (x, (column, cell)) in (0..).zip(self.columns.iter().zip(row)).filter(|(_, (_, it))| !it.is_empty()) {
                 let day = matches!(column, Column::Date(_)).then(|| ExcelDateTime::parse_from_str(cell).ok()).flatten();
-                let fits = |number: &Decimal| number.normalize().mantissa().unsigned_abs().to_string().len() <= DIGITS_MAX;
+                let fits =
+                    |number: &Decimal| number.normalize().mantissa().unsigned_abs().to_string().len() <= DIGITS_MAX;
                 match (day, column.number(cell).filter(fits).zip(cell.parse::<f64>().ok())) {
                     (Some(day), _) => sheet.write_datetime_with_format(y, x, day, &date)?,
-                    (_, Some((exact, number))) => {
-                        sheet.write_number_with_format(y, x, number, if exact.scale() == 0 { &whole } else { &money })?
-                    }
-                    _ => sheet.write_string_with_format(y, x, String::from_iter(cell.chars().take(CELL_CHARS_MAX)), &text)?,
+                    (_, Some((exact, number))) => sheet.write_number_with_format(
+                        y,
+                        x,
+                        number,
+                        if exact.scale() == 0 { &whole } else { &money },
+                    )?,
+                    _ => sheet.write_string_with_format(
+                        y,
+                        x,
+                        String::from_iter(cell.chars().take(CELL_CHARS_MAX)),
+                        &text,
+                    )?,
                 };
             }
         }
@@ -127,7 +138,8 @@ fn inert(text: &str) -> Cow<'_, str> {
     if !text.contains(SIGNS) {
         return text.into();
     }
-    let starts_formula = |piece: &str| piece.trim_start_matches(|it: char| it.is_whitespace() || it == '"').starts_with(SIGNS);
+    let starts_formula =
+        |piece: &str| piece.trim_start_matches(|it: char| it.is_whitespace() || it == '"').starts_with(SIGNS);
     let pieces = text.split_inclusive([';', '\t', '\r', '\n']);
     pieces.flat_map(|piece| [if starts_formula(piece) { "'" } else { "" }, piece]).collect::<String>().into()
 }

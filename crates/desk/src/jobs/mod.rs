@@ -7,6 +7,7 @@
 mod events;
 mod parser;
 mod parsers;
+mod reprocessing;
 mod uploads;
 mod webhooks;
 mod worker;
@@ -46,6 +47,7 @@ impl Default for JobSettings {
 #[serde(rename_all = "snake_case")]
 pub enum Job {
     Read(DocumentId),
+    Reprocess(i64),
 }
 
 /// Each lane has its own workers, so that long jobs never hold up a notice.
@@ -97,12 +99,15 @@ impl Jobs {
     async fn run(&self, job: &Job, lane: Lane) -> Result<()> {
         match job {
             Job::Read(id) => self.read_upload(*id, lane).await,
+            Job::Reprocess(id) => self.work_on_run(*id).await,
         }
     }
 
     /// What the records say is still to be done.
     async fn owed(&self) -> Result<Vec<(Lane, Job)>> {
-        Ok(self.unread_uploads().await?.into_iter().map(|id| (Lane::Quick, Job::Read(id))).collect())
+        let uploads = self.unread_uploads().await?.into_iter().map(|id| (Lane::Quick, Job::Read(id)));
+        let runs = self.unfinished_runs().await?.into_iter().map(|id| (Lane::Slow, Job::Reprocess(id)));
+        Ok(uploads.chain(runs).collect())
     }
 }
 

@@ -42,7 +42,9 @@ impl std::fmt::Display for Change {
 pub(super) fn between(before: &Values, after: &Values) -> Vec<Change> {
     let names: BTreeSet<&String> = before.keys().chain(after.keys()).collect();
     let changes = names.into_iter().map(|name| Change::new(name, before.get(name).cloned(), after.get(name).cloned()));
-    changes.filter(|it| !it.before.as_ref().zip(it.after.as_ref()).is_some_and(|(one, other)| same(one, other))).collect()
+    changes
+        .filter(|it| !it.before.as_ref().zip(it.after.as_ref()).is_some_and(|(one, other)| same(one, other)))
+        .collect()
 }
 
 /// Fields take the names that `--set` knows them by.

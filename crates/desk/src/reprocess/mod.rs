@@ -103,7 +103,8 @@ impl Desk {
         actor.require(Role::Maker)?;
         let (head, plan) = plan(&mut self.store.read().await?, &request.selection).await?;
         let (by, at) = (actor.name.clone(), format!("{:.0}", Timestamp::now()));
-        let brief = Brief { request, by, at, head, policy: policy.to_toml(), policy_digest: policy.digest(), background };
+        let brief =
+            Brief { request, by, at, head, policy: policy.to_toml(), policy_digest: policy.digest(), background };
         let mut writer = self.store.write().await?;
         let id = writer.add_run(&brief, &plan).await?;
         writer.commit().await?;

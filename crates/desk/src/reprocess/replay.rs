@@ -37,6 +37,7 @@ pub struct Replay<'d> {
 }
 
 type Tried<T> = std::result::Result<T, Failure>;
+type Batch = Vec<(DocumentRow, Tried<Filing>)>;
 /// An original, and a person's word on what it is.
 type File = (String, Option<Kind>);
 
@@ -49,7 +50,16 @@ impl Desk {
             .map_err(|cause| Error::Invalid(format!("this release cannot use the policy of run {id}: {cause}")))?;
         let reader = if policy == *self.policy() { self.reader().clone() } else { Arc::new(Reader::new(policy)) };
         let (plan, reference_entries) = (session.run_plan(id).await?, session.entries_on(Shelf::Reference).await?);
-        Ok(Replay { desk: self, id, brief, plan, reader, books: Books::default(), reference_entries, terms: HashMap::new() })
+        Ok(Replay {
+            desk: self,
+            id,
+            brief,
+            plan,
+            reader,
+            books: Books::default(),
+            reference_entries,
+            terms: HashMap::new(),
+        })
     }
 }
 
@@ -61,11 +71,10 @@ impl Replay<'_> {
         if State::of(&run) != State::Unfinished {
             return Run::of(&run);
         }
-        let batch = self.next_batch(&mut session, run.done as usize).await?;
+        let (batch, files) = self.next_batch(&mut session, run.done as usize).await?;
         // Reading can be slow, and must not hold a connection.
         drop(session);
-        let files = batch.iter().filter_map(|(_, filing)| self.file_to_read(filing.as_ref().ok()?));
-        let files = self.read(files.unique().collect()).await;
+        let files = self.read(files).await;
 
         let (mut session, mut outcomes) = (self.desk.store.read().await?, Vec::new());
         for (row, filing) in &batch {
@@ -74,10 +83,12 @@ impl Replay<'_> {
                 // A file that could not be read then, and cannot now, has not changed.
                 (Ok(Filing { reading: None, .. }), None | Some(Err(_))) => Ok(Vec::new()),
                 (Err(failure), _) | (_, Some(Err(failure))) => Err(failure.clone()),
-                (Ok(filing), fresh) => match self.compare(&mut session, filing, fresh.and_then(|it| it.as_deref().ok())).await {
-                    Err(error @ Error::Store(store::Error::Database(_))) => return Err(error),
-                    compared => compared.map_err(|error| Failure::from(&error)),
-                },
+                (Ok(filing), fresh) => {
+                    match self.compare(&mut session, filing, fresh.and_then(|it| it.as_deref().ok())).await {
+                        Err(error @ Error::Store(store::Error::Database(_))) => return Err(error),
+                        compared => compared.map_err(|error| Failure::from(&error)),
+                    }
+                }
             };
             let (changes, error) = changes.map_or_else(|error| (Vec::new(), Some(error)), |changes| (changes, None));
             if !changes.is_empty() || error.is_some() {
@@ -88,7 +99,8 @@ impl Replay<'_> {
         self.commit(&run, batch.len(), &outcomes, began).await
     }
 
-    async fn next_batch(&self, session: &mut Session, done: usize) -> Result<Vec<(DocumentRow, Tried<Filing>)>> {
+    /// With the files that must be read again for it.
+    async fn next_batch(&self, session: &mut Session, done: usize) -> Result<(Batch, Vec<File>)> {
         let ids = self.plan[done..].iter().take(DOCUMENTS_PER_BATCH).map(i64::to_string).collect_vec();
         let stored = session.bodies(Shelf::Document, &ids, self.brief.head).await?;
         let row = |id: &String| stored.latest(id)?.ok_or_else(|| Error::NotFound(format!("document D{id}")));
@@ -103,7 +115,7 @@ impl Replay<'_> {
                 break;
             }
         }
-        Ok(batch)
+        Ok((batch, files))
     }
 
     /// `None` when the stored reading serves.
@@ -115,21 +127,29 @@ impl Replay<'_> {
     }
 
     async fn read(&self, files: Vec<File>) -> HashMap<File, Tried<Vec<Reading>>> {
-        let reads = stream::iter(files).map(|file| async move {
+        let read = |file| async move {
             let read = self.read_one(&file).await.map_err(|error| Failure::from(&error));
             (file, read)
-        });
-        reads.buffer_unordered(rayon::current_num_threads()).collect().await
+        };
+        stream::iter(files).map(read).buffer_unordered(rayon::current_num_threads()).collect().await
     }
 
     async fn read_one(&self, (original, told): &File) -> Result<Vec<Reading>> {
         let (bytes, reader, told) = (self.desk.store.originals().get(original).await?, self.reader.clone(), *told);
-        let items = tokio::task::spawn_blocking(move || reader.read_as(&bytes, told)).await??;
+        let items = match reader.policy().reading_digest() == self.desk.policy().reading_digest() {
+            true => self.desk.read_bytes(bytes, told).await?,
+            false => tokio::task::spawn_blocking(move || reader.read_as(&bytes, told)).await??,
+        };
         Ok(items.into_iter().map(|item| item.reading).collect())
     }
 
     /// `fresh` is all that the file was found to hold, if it was read again.
-    async fn compare(&mut self, session: &mut Session, filing: &Filing, fresh: Option<&[Reading]>) -> Result<Vec<Change>> {
+    async fn compare(
+        &mut self,
+        session: &mut Session,
+        filing: &Filing,
+        fresh: Option<&[Reading]>,
+    ) -> Result<Vec<Change>> {
         let Filing { row, verdict, .. } = filing;
         let Some(before) = filing.corrected() else {
             return Ok(vec![Change::new("error", verdict.failure.as_ref().map(|it| it.code.clone()), None)]);
@@ -150,7 +170,8 @@ impl Replay<'_> {
         let findings = &mut judgement.decision.findings;
         // A refused approval also stores what only confirming the unsure fields brought out.
         if let Some(notice) = content.notice().filter(|_| findings.iter().any(|it| it.rule == Rule::LowConfidence)) {
-            let confirmed = self.judge(session, filing.id(), &Content::Notice(notice.clone().confirmed()), verdict).await?;
+            let confirmed =
+                self.judge(session, filing.id(), &Content::Notice(notice.clone().confirmed()), verdict).await?;
             let stored = |finding: &Finding| verdict.judgement.decision.findings.contains(finding);
             findings.extend(confirmed.decision.findings.into_iter().filter(stored));
         }
@@ -187,13 +208,14 @@ impl Replay<'_> {
         if !self.terms.contains_key(facility) {
             self.terms.insert(facility.clone(), dated_terms(session, facility, self.brief.head).await?);
         }
-        let mut later = self.terms[facility].iter().filter(|(seq, _)| *seq > seen).peekable();
-        if later.peek().is_none() {
+        let terms = &self.terms[facility];
+        let later = &terms[terms.partition_point(|(seq, _)| *seq <= seen)..];
+        if later.is_empty() {
             return Ok(judgement);
         }
         let (held, reference) = self.books.facility(session, facility).await?;
         let mut amended = held.clone();
-        later.try_for_each(|(_, record)| amended.apply(record.clone()))?;
+        later.iter().try_for_each(|(_, record)| amended.apply(record.clone()))?;
         Ok(hearing.against(Ok(&amended), reference))
     }
 

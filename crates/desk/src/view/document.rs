@@ -190,6 +190,11 @@ impl From<&Filing> for Document {
 }
 
 impl Document {
+    /// Whether it can still be corrected. One that is booked cannot, even while it waits for a second look.
+    pub fn is_open(&self) -> bool {
+        self.queued && !matches!(self.status, Status::Posted | Status::Active)
+    }
+
     /// The answer to bytes that were ingested before: the first copy, with nothing to act on.
     pub(crate) fn duplicate(file: String, first: &Filing) -> Self {
         let (status, findings) = (Status::Duplicate, Vec::new());

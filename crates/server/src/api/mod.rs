@@ -7,11 +7,13 @@ mod admit;
 mod audit;
 mod documents;
 mod events;
+mod exports;
 mod facilities;
 mod files;
 mod idempotency;
 mod people;
 mod reference;
+mod reprocess;
 mod review;
 mod tools;
 
@@ -39,6 +41,8 @@ pub(crate) fn repeatable() -> Routes {
         .merge(review::routes())
         .merge(facilities::routes())
         .merge(reference::routes())
+        .merge(reprocess::routes())
+        .merge(exports::routes())
         .merge(audit::routes())
         .merge(events::routes())
 }

@@ -8,13 +8,16 @@ mod audit;
 mod changes;
 mod chart;
 pub mod demo;
+mod drift;
 mod entrance;
+mod exports;
 mod facilities;
 mod overview;
 mod page;
 mod people;
 mod queue;
 mod reference;
+mod reprocess;
 mod review;
 mod search;
 mod shown;
@@ -38,12 +41,15 @@ pub fn routes() -> Router<App> {
         .merge(assets::routes())
         .merge(audit::routes())
         .merge(changes::routes())
+        .merge(drift::routes())
         .merge(entrance::routes())
+        .merge(exports::routes())
         .merge(facilities::routes())
         .merge(overview::routes())
         .merge(people::routes())
         .merge(queue::routes())
         .merge(reference::routes())
+        .merge(reprocess::routes())
         .merge(review::routes())
         .merge(search::routes())
         .merge(upload::routes())

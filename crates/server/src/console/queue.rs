@@ -88,11 +88,11 @@ struct DocumentsPage {
     page: Page<DocumentSummary>,
 }
 
-fn kinds() -> Vec<String> {
+pub fn kinds() -> Vec<String> {
     Kind::iter().map(|kind| kind.to_string()).collect()
 }
 
-fn rules() -> Vec<String> {
+pub fn rules() -> Vec<String> {
     let mut rules: Vec<String> = Rule::iter().map(|rule| rule.to_string()).collect();
     rules.sort_by_key(Shown::label);
     rules

@@ -142,8 +142,8 @@ pub trait Shown {
     /// The class that colours a status or a rule.
     fn tone(&self) -> &'static str {
         match (self.text(), self.text().parse::<Rule>()) {
-            ("posted" | "active" | "approved", _) => "is-done",
-            ("review" | "processing", _) | (_, Ok(Rule::SignOff)) => "is-open",
+            ("posted" | "active" | "approved" | "finished", _) => "is-done",
+            ("review" | "processing" | "unfinished", _) | (_, Ok(Rule::SignOff)) => "is-open",
             ("rejected", _) => "is-stop",
             (_, Ok(rule)) if rule.severity() == desk::Severity::Stop => "is-stop",
             (_, Ok(_)) => "is-doubt",

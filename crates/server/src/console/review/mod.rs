@@ -114,7 +114,7 @@ impl ReviewPage {
                 None => None,
             });
         }
-        let (gate, editable) = (desk.policy().checks.gate, document.queued && frame.is_maker());
+        let (gate, editable) = (desk.policy().checks.gate, document.is_open() && frame.is_maker());
         let reordered = document.corrections.keys().any(|name| name.starts_with("clause."));
         let as_read = if reordered { desk.as_read(id).await? } else { None };
         let summary = desk.document_summary(id).await?;
@@ -147,7 +147,7 @@ impl ReviewPage {
     }
 
     fn editable(&self) -> bool {
-        self.document.queued && self.frame.is_maker()
+        self.document.is_open() && self.frame.is_maker()
     }
 
     fn holds_terms(&self) -> bool {
