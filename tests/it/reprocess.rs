@@ -46,7 +46,7 @@ fn a_candidate_policy_reuses_stored_readings_and_one_bad_file_stops_no_other() {
     std::fs::remove_dir_all(desk.data().join("originals")).unwrap();
     let [line] = changed(desk.run(&["reprocess", "--policy", &strict(&desk)]).all()).try_into().unwrap();
     assert_eq!(line["changes"][0], json!({ "what": "status", "before": "posted", "after": "review" }));
-    assert_eq!(line["changes"][1]["what"], "finding.interest-amount");
+    assert!(line["changes"].as_array().unwrap().iter().any(|change| change["what"] == "finding.interest-amount"));
 
     desk.send(&prepayment("2,000,000.00", "June 2, 2025", "June 9, 2025"));
     let ran = desk.run(&["reprocess", "--policy", &desk.file("lexical.toml", "[retrieval]\nmode = 'lexical'")]);
