@@ -1,5 +1,6 @@
 //! A desk's records, and the two ways into them: a look, and a transaction.
 
+use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -8,6 +9,7 @@ use tokio::sync::{Mutex, MutexGuard};
 
 use crate::books::Books;
 use crate::reference::{FACTS, Fact};
+use crate::search::Indexed;
 use crate::verdict::Basis;
 use crate::{Actor, PROGRAM, Policy, Reader, Result};
 
@@ -20,6 +22,8 @@ pub struct Desk {
     /// This process's writers queue here, which is quicker and fairer than the database's lock.
     turn: Mutex<()>,
     cache: Mutex<Cache>,
+    /// The agreements searched lately.
+    pub(crate) indexes: Mutex<VecDeque<Arc<Indexed>>>,
     pub(crate) opened: crate::sheets::Opened,
 }
 
@@ -66,6 +70,7 @@ impl Desk {
             parsers: Default::default(),
             turn: Mutex::new(()),
             cache: Mutex::default(),
+            indexes: Mutex::default(),
             opened: Default::default(),
         })
     }

@@ -157,12 +157,19 @@ impl Reader {
     }
 
     pub fn search(&self, passages: Vec<Passage>, queries: &[String]) -> Result<Vec<Search>> {
-        let index = AgreementIndex::from_passages(passages, &self.encoder, self.policy.retrieval.mode)?;
-        let search = |query: &String| {
-            Ok(Search { query: query.clone(), hits: index.search(query)?.into_iter().map(Hit::from).collect() })
-        };
-        queries.iter().map(search).collect()
+        search(&self.index(passages)?, queries)
     }
+
+    pub(crate) fn index(&self, passages: Vec<Passage>) -> Result<AgreementIndex> {
+        Ok(AgreementIndex::from_passages(passages, &self.encoder, self.policy.retrieval.mode)?)
+    }
+}
+
+pub(crate) fn search(index: &AgreementIndex, queries: &[String]) -> Result<Vec<Search>> {
+    let search = |query: &String| {
+        Ok(Search { query: query.clone(), hits: index.search(query)?.into_iter().map(Hit::from).collect() })
+    };
+    queries.iter().map(search).collect()
 }
 
 fn longest_part(parcel: &Parcel) -> Option<&Document> {

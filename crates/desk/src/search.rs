@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use retrieval::{Passage, Portfolio};
+use retrieval::{AgreementIndex, Passage, Portfolio};
 
 use crate::view::{Hit, Search};
 use crate::{Desk, DocumentId, Error, Filing, PROGRAM, Result};
@@ -13,6 +14,15 @@ use crate::{Desk, DocumentId, Error, Filing, PROGRAM, Result};
 const HITS: usize = 5;
 /// Agreements held in memory at once while the portfolio's index catches up.
 const AGREEMENTS_PER_COMMIT: usize = 50;
+const INDEXES_KEPT: usize = 8;
+
+/// Some documents, indexed as one.
+pub(crate) struct Indexed {
+    documents: Vec<DocumentId>,
+    /// The document that each passage is from.
+    sources: Vec<DocumentId>,
+    index: AgreementIndex,
+}
 
 impl Desk {
     /// Searches a facility's agreement together with its amendments.
@@ -23,20 +33,37 @@ impl Desk {
             let listing = look.cache.books.reference.directory.get(&facility);
             listing.ok_or_else(|| Error::NotFound(format!("facility \"{facility}\"")))?.documents.clone()
         };
+        let (indexed, queries) = (self.indexed(documents).await?, queries.to_vec());
+        self.with_reader(move |_| {
+            let mut searches = crate::reader::search(&indexed.index, &queries)?;
+            for hit in searches.iter_mut().flat_map(|search| &mut search.hits) {
+                let mut passages = indexed.index.passages().iter();
+                let position = passages.position(|passage| {
+                    hit.clause.span == passage.clause.span.into() && hit.clause.text == passage.clause.text
+                });
+                (hit.document, hit.facility) = (position.map(|at| indexed.sources[at]), Some(facility.clone()));
+            }
+            Ok(searches)
+        })
+        .await
+    }
+
+    /// Indexing costs ten times what a search does, and people ask several questions of one agreement.
+    async fn indexed(&self, documents: Vec<DocumentId>) -> Result<Arc<Indexed>> {
+        if let Some(kept) = self.indexes.lock().await.iter().find(|kept| kept.documents == documents) {
+            return Ok(kept.clone());
+        }
         let (mut passages, mut sources) = (Vec::new(), Vec::new());
-        for id in documents {
-            let own = self.passages(id).await?;
-            sources.extend(own.iter().map(|passage| (passage.clause.span, passage.clause.page, id)));
-            passages.extend(own);
+        for &id in &documents {
+            passages.extend(self.passages(id).await?);
+            sources.resize(passages.len(), id);
         }
-        let queries = queries.to_vec();
-        let mut searches = self.with_reader(move |reader| reader.search(passages, &queries)).await?;
-        for hit in searches.iter_mut().flat_map(|search| &mut search.hits) {
-            let source =
-                sources.iter().find(|(span, page, _)| (hit.clause.span, hit.clause.page) == ((*span).into(), *page));
-            (hit.document, hit.facility) = (source.map(|(.., id)| *id), Some(facility.clone()));
-        }
-        Ok(searches)
+        let index = self.with_reader(|reader| reader.index(passages)).await?;
+        let indexed = Arc::new(Indexed { documents, sources, index });
+        let mut kept = self.indexes.lock().await;
+        kept.push_front(indexed.clone());
+        kept.truncate(INDEXES_KEPT);
+        Ok(indexed)
     }
 
     /// Searches every confirmed agreement and amendment.

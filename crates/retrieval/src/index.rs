@@ -41,19 +41,19 @@ impl Mode {
     }
 }
 
-pub struct AgreementIndex<'e> {
+pub struct AgreementIndex {
     passages: Vec<Passage>,
     pub(crate) mode: Mode,
     pub(crate) concordance: Concordance,
-    pub(crate) meanings: Option<Meanings<'e>>,
+    pub(crate) meanings: Option<Meanings>,
 }
 
-impl<'e> AgreementIndex<'e> {
-    pub fn build(outline: &Outline, encoder: &'e Encoder, mode: Mode) -> Result<Self> {
+impl AgreementIndex {
+    pub fn build(outline: &Outline, encoder: &Encoder, mode: Mode) -> Result<Self> {
         Self::from_passages(Passage::cut(outline), encoder, mode)
     }
 
-    pub fn from_passages(passages: Vec<Passage>, encoder: &'e Encoder, mode: Mode) -> Result<Self> {
+    pub fn from_passages(passages: Vec<Passage>, encoder: &Encoder, mode: Mode) -> Result<Self> {
         let numbered = passages.iter().enumerate();
         let concordance = Concordance::new(
             numbered.flat_map(|(index, passage)| passage.zones().map(move |(zone, text)| (index, zone, text))),

@@ -1,6 +1,8 @@
 //! The dense side: words, passages and headings as averages of the encoder's static vectors.
 
 use itertools::Itertools;
+use std::sync::Arc;
+
 use models::{StaticVectors, Vector};
 
 use crate::words::{Concordance, StemId, Zone, is_filler};
@@ -24,16 +26,16 @@ impl Background {
     }
 }
 
-pub(crate) struct Meanings<'e> {
-    pub statics: &'e StaticVectors,
+pub(crate) struct Meanings {
+    pub statics: Arc<StaticVectors>,
     /// One for each stem; `None` for a filler or a figure.
     pub words: Vec<Option<Vector>>,
     pub passages: Vec<Vector>,
     pub headings: Vec<Vector>,
 }
 
-impl<'e> Meanings<'e> {
-    pub fn new(concordance: &Concordance, statics: &'e StaticVectors) -> Self {
+impl Meanings {
+    pub fn new(concordance: &Concordance, statics: &Arc<StaticVectors>) -> Self {
         let telling = |word: &str| !is_filler(word) && word.starts_with(char::is_alphabetic);
         let words: Vec<_> = concordance.vocabulary().map(|word| telling(word).then(|| statics.embed(word))).collect();
         let rarities: Vec<f32> = (0..words.len()).map(|id| concordance.rarity(Some(id as StemId))).collect();
@@ -58,7 +60,7 @@ impl<'e> Meanings<'e> {
             passages.push(average(stems(&[Zone::Text, Zone::Heading, Zone::HeadingAbove])));
             headings.push(average(stems(&[Zone::Heading, Zone::FullHeading])));
         }
-        Self { statics, words, passages, headings }
+        Self { statics: statics.clone(), words, passages, headings }
     }
 }
 

@@ -41,7 +41,7 @@ pub struct Encoder {
     files: Files,
     vocabulary: Lazy<Arc<Vocabulary>>,
     transformer: Lazy<Transformer>,
-    statics: Lazy<StaticVectors>,
+    statics: Lazy<Arc<StaticVectors>>,
 }
 
 impl Encoder {
@@ -64,8 +64,10 @@ impl Encoder {
     }
 
     /// One vector for each token of the vocabulary. The first call on a machine makes them, which takes some seconds.
-    pub fn statics(&self) -> Result<&StaticVectors> {
-        self.statics.get(|| StaticVectors::load(self.vocabulary()?.clone(), self.files.cache(), || self.transformer()))
+    pub fn statics(&self) -> Result<&Arc<StaticVectors>> {
+        self.statics.get(|| {
+            StaticVectors::load(self.vocabulary()?.clone(), self.files.cache(), || self.transformer()).map(Arc::new)
+        })
     }
 
     fn vocabulary(&self) -> Result<&Arc<Vocabulary>> {

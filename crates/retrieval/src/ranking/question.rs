@@ -88,7 +88,7 @@ impl<'q> Question<'q> {
             signals.set(Signal::Cited, index.passages().iter().map(is_cited).collect());
         }
         if let Some(meanings) = &index.meanings {
-            let vector = self.vector(meanings.statics);
+            let vector = self.vector(&meanings.statics);
             signals.set(Signal::Meaning, similarities(&meanings.passages, &vector));
             signals.set(Signal::HeadingMeaning, similarities(&meanings.headings, &vector));
             signals.set(Signal::NearWords, self.best_windows(&self.near_occurrences(meanings)));
@@ -226,7 +226,7 @@ impl<'q> Question<'q> {
 
     /// The glossary again, with its subjects chosen by meaning, for a question in words that it does not list.
     fn add_subject_signals(&self, meanings: &Meanings, signals: &mut Signals) {
-        let (headings, wording) = self.fit_to(&Glossary::shipped().meant_by(&self.rewording, meanings.statics));
+        let (headings, wording) = self.fit_to(&Glossary::shipped().meant_by(&self.rewording, &meanings.statics));
         signals.set(Signal::NearSubjectHeading, headings);
         signals.set(Signal::NearSubjectWording, wording);
     }

@@ -121,7 +121,7 @@ pub(crate) fn topic_signals(index: &AgreementIndex, topic: Topic) -> Signals {
     if let Some(meanings) = &index.meanings {
         let mut closest = vec![0.0; concordance.passage_count()];
         for example in &cues.examples {
-            let vector = super::Question::new(example, concordance).vector(meanings.statics);
+            let vector = super::Question::new(example, concordance).vector(&meanings.statics);
             raise(&mut closest, &similarities(&meanings.passages, &vector), 1.0);
         }
         signals.set(Signal::Meaning, closest);

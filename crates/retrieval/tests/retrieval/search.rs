@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use crate::{AMERICAN, ENCODER, ENGLISH, LETTER, flattened, passages};
 
-fn index(text: &str, mode: Mode) -> AgreementIndex<'static> {
+fn index(text: &str, mode: Mode) -> AgreementIndex {
     AgreementIndex::from_passages(passages(text), &ENCODER, mode).unwrap()
 }
 
