@@ -1,13 +1,15 @@
 //! The business days and cut-off times of an agreement.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::str::FromStr;
 
 use finance::{Calendar, Centre, Currency};
-use jiff::civil::Time;
+use jiff::civil::{Date, Time};
 use jiff::tz::TimeZone;
 
 use crate::Market;
+use crate::places::Place;
 use crate::words::{Words, compact, items};
 
 const NEW_YORK: &str = "America/New_York";
@@ -41,7 +43,7 @@ pub(crate) fn centre_of_place(place: &str) -> Option<Centre> {
 }
 
 pub(crate) fn places_without_rules(centres: Option<&str>) -> impl Iterator<Item = &str> {
-    items(centres.unwrap_or_default()).filter(|place| centre_of_place(place).is_none())
+    items(centres.unwrap_or_default()).filter(|place| centre_of_place(place).is_none() && Place::named(place).is_none())
 }
 
 /// The business days for payments in one currency under an agreement.
@@ -49,26 +51,31 @@ pub(crate) struct BusinessDays {
     pub calendar: Calendar,
     /// The places whose holidays nobody has supplied.
     pub unknown_places: Vec<String>,
+    local_holidays: BTreeMap<Date, String>,
     zone: &'static str,
 }
 
 impl BusinessDays {
     /// The agreement's centres, joined by the currency's home when the currency is foreign or no centre is named.
-    pub fn new(centres: Option<&str>, currency: &str, foreign: bool, market: &Market) -> Self {
+    pub fn new(centres: Option<&str>, currency: &str, foreign: bool, around: Date, market: &Market) -> Self {
         let mut places: Vec<String> = items(centres.unwrap_or_default()).map(str::to_owned).collect();
         if foreign || places.is_empty() {
             let home = currency.parse().ok().and_then(Currency::home_centre);
             places.push(home.map_or_else(|| currency.to_owned(), |centre| centre.to_string()));
         }
         let (mut centres, mut holidays, mut unknown_places) = (Vec::new(), Vec::new(), Vec::new());
+        let mut local_holidays = BTreeMap::new();
         for place in places {
             let centre = centre_of_place(&place);
             let is_for_place =
                 |name: &str| compact(name) == compact(&place) || (centre.is_some() && centre_of_place(name) == centre);
             let mut added = market.holidays.iter().filter(|(name, _)| is_for_place(name)).peekable();
-            let known = centre.is_some() || added.peek().is_some();
+            let local = Place::named(&place);
+            let own_days = local.into_iter().flat_map(|local| local.holidays_around(around));
+            local_holidays.extend(own_days.map(|day| (day, place.clone())));
+            let known = centre.is_some() || local.is_some() || added.peek().is_some();
             holidays.extend(added.flat_map(|(_, days)| days));
-            centres.extend(centre);
+            centres.extend(centre.or(local.map(|local| local.centre)));
             unknown_places.extend((!known).then_some(place));
         }
         let zone = match centres.first() {
@@ -77,7 +84,14 @@ impl BusinessDays {
             Some(_) => NEW_YORK,
             None => "UTC",
         };
-        Self { calendar: Calendar::new(centres).with_holidays(holidays), unknown_places, zone }
+        let calendar = Calendar::new(centres).with_holidays(holidays).with_holidays(local_holidays.keys().copied());
+        Self { calendar, unknown_places, local_holidays, zone }
+    }
+
+    /// Why a day is not a business day.
+    pub fn closure(&self, date: Date) -> Option<String> {
+        let local = self.local_holidays.get(&date).map(|place| format!("a holiday in {place}"));
+        local.or_else(|| self.calendar.closure(date).map(str::to_owned))
     }
 
     /// The zone of a cut-off: its own, or else that of the first centre. The error names a zone that is not known.

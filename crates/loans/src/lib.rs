@@ -15,6 +15,7 @@ mod facts;
 mod finding;
 mod identity;
 mod ledger;
+mod places;
 mod plan;
 mod policy;
 mod position;

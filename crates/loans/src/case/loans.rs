@@ -6,7 +6,7 @@ use rust_decimal::Decimal;
 use crate::event::{Event, next_day};
 use crate::ledger::Ledger;
 use crate::reading::{Kind, NoticeField};
-use crate::words::items;
+use crate::words::{Words, items};
 use crate::{Entry, Loan};
 
 const EVERY_LOAN: &str = "loans|borrowings|advances|utilisations|the facility";
@@ -108,6 +108,13 @@ impl<'a> Concerned<'a> {
                 self.unplaced = Some(Unplaced::NoSuchLoan);
             }
         }
+        if event.text(NoticeField::LoanReference).is_none() {
+            // A reference may stand unlabelled in a sentence or a subject line from which something else was read.
+            let quotes: Vec<Words> = event.reading.fields.keys().map(|field| event.quote(*field)).collect();
+            let is_quoted =
+                |alias: &String| is_a_code(alias) && quotes.iter().any(|quote| quote.contains(&Words::of(alias)));
+            self.named = self.narrow(|loan| loan.aliases.iter().any(is_quoted));
+        }
         if let Some(day) = event.date(NoticeField::LoanDate).filter(|_| !self.named) {
             let is_own_date = event.kind == Kind::Rollover && event.value_date() == Some(day);
             self.named = !is_own_date
@@ -183,4 +190,9 @@ impl<'a> Concerned<'a> {
     fn ask_if_several(&mut self) {
         self.unplaced = self.unplaced.or((self.loans.len() > 1).then_some(Unplaced::Several));
     }
+}
+
+/// Letters with digits, which no amount, date or name would match by chance.
+fn is_a_code(alias: &str) -> bool {
+    alias.contains(char::is_alphabetic) && alias.contains(char::is_numeric) && !alias.contains(' ')
 }

@@ -59,7 +59,7 @@ impl<'a> Case<'a> {
         let currency = event.text(NoticeField::Currency).or(of_loan).unwrap_or(terms.currency());
         let offered = if terms.currencies().contains(&currency) { currency } else { terms.currency() };
         let centres = terms.for_loan(benchmark(event, &concerned, date), offered).get(Term::BusinessCentres);
-        let business_days = BusinessDays::new(centres, offered, offered != terms.currency(), facts.market);
+        let business_days = BusinessDays::new(centres, offered, offered != terms.currency(), date, facts.market);
         let fee = FeeBill::recompute(event, facility, terms);
         Self {
             event,

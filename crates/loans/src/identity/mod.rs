@@ -126,10 +126,7 @@ impl Identity {
                 SHORTENED_BORROWER,
             ),
             (dated, AGREEMENT_DATE),
-            (
-                dated && (title == Some(Likeness::Same) || (mention.title.is_some() && mention.borrower.is_none())),
-                TITLE,
-            ),
+            (dated && (title == Some(Likeness::Same) || (mention.title.is_some() && !mention.borrower_is_sure)), TITLE),
         ];
         let score: i32 = signs.into_iter().filter(|(shown, _)| *shown).map(|(_, points)| points).sum();
         let another_year = mention.deal.as_ref().is_some_and(|named| named.year_differs(&self.deals, &self.dates));
@@ -166,7 +163,10 @@ impl Mention {
     pub fn of_notice(notice: &NoticeReading, policy: &Policy) -> Self {
         use NoticeField::*;
         let field = |name| notice.events.iter().find_map(|event| event.fields.get(&name));
-        let tranche = field(FacilityName).map(|name| Name::of_tranche(&name.value));
+        // The title of the whole agreement names none of its facilities.
+        let tranche = field(FacilityName)
+            .filter(|name| !Words::of(&name.value).has("agreement"))
+            .map(|name| Name::of_tranche(&name.value));
         Self {
             tranche,
             ..Self::new([Identifiers, Borrower, DealName, AgreementTitle, AgreementDate].map(field), policy)

@@ -56,9 +56,10 @@ impl Name {
 
     pub fn of_tranche(name: &str) -> Self {
         let words = Words::of(name);
-        let telling = words
-            .iter()
-            .filter(|word| !["the", "facility", "loan", "loans", "credit", "commitment", "commitments"].contains(word));
+        let telling = words.iter().filter(|word| {
+            !["the", "facility", "loan", "loans", "credit", "commitment", "commitments", "senior", "facilities"]
+                .contains(word)
+        });
         let spelt = telling.map(|word| if word == "rcf" || word.starts_with("revolv") { "revolving" } else { word });
         Self { words: spelt.map(str::to_owned).collect(), ..Self::default() }
     }

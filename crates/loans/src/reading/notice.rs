@@ -80,11 +80,16 @@ pub enum DoubtKind {
 }
 
 impl NoticeReading {
-    /// The reading as a person confirms it by approving: every kind and field is then certain.
+    /// The reading as a person confirms it by approving. They approve it for the facility and the loan shown, so an
+    /// unsure name or reference that was overruled in finding those stays unsure. All else is then certain.
     pub fn confirmed(mut self) -> Self {
+        use NoticeField::{AgreementDate, Borrower, DealName, LoanDate, LoanReference};
         for event in &mut self.events {
             event.kind.confidence = Confidence::CERTAIN;
-            event.fields.values_mut().for_each(|field| field.confidence = Confidence::CERTAIN);
+            let fields = event.fields.iter_mut();
+            let confirmed = fields
+                .filter(|(name, _)| !matches!(name, Borrower | DealName | AgreementDate | LoanReference | LoanDate));
+            confirmed.for_each(|(_, field)| field.confidence = Confidence::CERTAIN);
         }
         self
     }

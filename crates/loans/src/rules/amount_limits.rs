@@ -1,7 +1,7 @@
 //! A drawdown, a partial prepayment or the rolled part of a loan is below the minimum, or off the multiple. Where the
 //! minimum is not itself a multiple, the clause's words decide whether the steps count from it or from zero.
 //!
-//! A repayment that clears its loan or falls at maturity has no limits, nor has the rollover of a whole loan. All that
+//! A repayment that clears its loan or falls due has no limits, nor has the rollover of a whole loan. All that
 //! is undrawn may be drawn where the agreement says so.
 
 use evidence::Clause;
@@ -22,7 +22,7 @@ pub(super) fn check(case: &Case<'_>, report: &mut Report) {
     let (least, step, topic) = match case.event.kind {
         Kind::Drawdown if !is_remainder() => (Term::DrawdownMinimum, Term::DrawdownMultiple, Topic::NoticeMechanics),
         Kind::Rollover if !is_whole => (Term::DrawdownMinimum, Term::DrawdownMultiple, Topic::NoticeMechanics),
-        Kind::Repayment if !is_whole && !notice_period::is_at_maturity(case) => {
+        Kind::Repayment if !is_whole && !notice_period::falls_due(case) => {
             (Term::PrepaymentMinimum, Term::PrepaymentMultiple, Topic::Repayment)
         }
         _ => return,

@@ -1,7 +1,7 @@
 //! The notice was received later than the agreement allows: by its count of business days, and by its cut-off time in
 //! its own time zone. A backfilled notice counts as received at the start of its own date.
 //!
-//! A rollover needs a drawdown's notice. Interest, fees, rate sets and a repayment at maturity need none.
+//! A rollover needs a drawdown's notice. Interest, fees, rate sets, instalments and a repayment at maturity need none.
 
 use jiff::civil::{Date, Time};
 
@@ -9,12 +9,13 @@ use super::{Report, missing_field, term_unknown};
 use crate::case::Case;
 use crate::reading::NoticeField::{Benchmark, NoticeDate, ValueDate};
 use crate::reading::{Kind, Term, Topic};
+use crate::words::Words;
 use crate::{Finding, Received, Rule};
 
 pub(super) fn check(case: &Case<'_>, report: &mut Report) {
     let (term, topic) = match case.event.kind {
         Kind::Drawdown | Kind::Rollover => (Term::DrawdownNoticeDays, Topic::NoticeMechanics),
-        Kind::Repayment if !is_at_maturity(case) => (Term::PrepaymentNoticeDays, Topic::Repayment),
+        Kind::Repayment if !falls_due(case) => (Term::PrepaymentNoticeDays, Topic::Repayment),
         _ => return,
     };
     let Some(days) = case.loan_terms().parse::<u16>(term) else {
@@ -51,11 +52,16 @@ pub(super) fn check(case: &Case<'_>, report: &mut Report) {
     }
 }
 
-/// A repayment that falls due is no prepayment.
-pub(super) fn is_at_maturity(case: &Case<'_>) -> bool {
+/// A repayment at maturity, or one that is headed as a term loan's instalment, is no prepayment.
+pub(super) fn falls_due(case: &Case<'_>) -> bool {
     let due = case
         .terms
         .parse::<Date>(Term::MaturityDate)
         .and_then(|maturity| case.business_days.calendar.preceding(maturity).ok());
-    due.is_some_and(|due| due <= case.date)
+    let heading = case.event.reading.kind.source.as_ref().map_or("", |source| &source.quote);
+    let is_instalment = |words: Words| {
+        words.has_any("scheduled|instalment|installment|amorti*") && !words.has_any("prepay*|voluntar*|optional")
+    };
+    let of_term_loan = case.terms.revolving() == Some(false);
+    due.is_some_and(|due| due <= case.date) || (of_term_loan && is_instalment(Words::of(heading)))
 }

@@ -29,7 +29,7 @@ fn found(fields: &str) -> String {
         facility.apply(Record::Terms(Box::new(Terms { values: values(terms), tranche, ..Terms::default() }))).unwrap();
         facility
     });
-    let mention = Mention::of_notice(&notice(&format!("drawdown; {fields}")), &Policy::default());
+    let mention = Mention::of_notice(&notice(&format!("drawdown; {fields}")).confirmed(), &Policy::default());
     match find_facility(&mention, facilities.iter().map(Facility::identity)) {
         Ok(identity) => identity.facility.clone(),
         Err(candidates) => {
@@ -45,6 +45,8 @@ fn a_notice_finds_its_facility_however_it_is_spelt() {
         ("borrower=Harlow Mills, Inc., a Delaware corporation", "mills"),
         ("borrower=Harlwo Mills", "mills"),
         ("borrower=Orrin Freight LLC; deal_name=February 2, 2020", "orrin"),
+        ("borrower?=Jo Pruitt; agreement_title=Loan Agreement; agreement_date=2022-05-05", "tech-22"),
+        ("borrower=Walter Finch Co.; facility_name=Term and Revolving Facilities Agreement", "rcf"),
         ("identifiers=41234aab7", "mills"),
         ("deal_name=HARLOW MILLS USD 100MM JAN24", "mills"),
         ("deal_name=Project Kestrel", "tech-22"),

@@ -100,6 +100,41 @@ fn a_centre_with_no_calendar_asks_until_the_desk_adds_its_holidays() {
 }
 
 #[test]
+fn a_european_centre_keeps_its_own_holidays() {
+    let desk = Desk::with("business_centres=LONDON,Luxembourg");
+    desk.passes(DRAW);
+    // Labour Day, Whit Monday, the Assumption, and the next year's Ascension.
+    for holiday in ["2024-05-01", "2024-05-20", "2024-08-15", "2025-05-29"] {
+        assert_eq!(desk.faults(&format!("{DRAW}; value_date={holiday}")), ["business-day"], "{holiday}");
+    }
+    assert_eq!(desk.faults(&format!("{DRAW}; value_date=2024-08-16; notice_date=2024-08-13")), ["notice-period"]);
+}
+
+#[test]
+fn a_term_loans_instalment_is_no_prepayment() {
+    let headed = |terms, heading| {
+        let mut reading = notice("repayment; amount=250000; value_date=2024-04-09; notice_date=2024-04-08");
+        reading.events[0].kind.source = Some(source(heading));
+        faults(&Desk::drawn(terms).decide_given(&reading, |_| {}))
+    };
+    assert_eq!(headed("revolving=false", "Scheduled principal payment"), [""; 0]);
+    assert_eq!(headed("revolving=false", "Prepayment of the next instalment"), ["notice-period", "amount-limits"]);
+    assert_eq!(headed("revolving=true", "Scheduled principal payment"), ["notice-period", "amount-limits"]);
+}
+
+#[test]
+fn a_loans_reference_is_found_where_it_stands_unlabelled() {
+    let desk = Desk::with("")
+        .after(&format!("{FIRST_LOAN}; loan_reference=RCF-1"))
+        .after(&format!("{FIRST_LOAN}; loan_reference=RCF-2"));
+    let mut reading = notice("repayment; amount=5000000; value_date=2024-04-09");
+    reading.events[0].fields.get_mut(&loans::reading::NoticeField::Amount).unwrap().source =
+        Some(source("$5m of Loan RCF-2"));
+    let decision = desk.decide_given(&reading, |_| {});
+    assert_eq!((decision.outcome(), &decision.events[0].loans[..]), (Outcome::Book, &["N2/1".to_owned()][..]));
+}
+
+#[test]
 fn a_dry_run_lists_what_only_a_desk_would_know() {
     let mut desk = Desk::with("account=; kyc_valid_until=");
     assert_eq!(faults(&desk.approve(&notice(&format!("{FIRST_LOAN}; rate_pct=")))), ["account", "kyc"]);
