@@ -1,6 +1,7 @@
 //! The built program, driven as people and their scripts drive it.
 
 mod approval;
+mod browser;
 mod bulk;
 mod calculators;
 mod changes;

@@ -12,6 +12,7 @@ use utoipa::ToSchema;
 use crate::view::DocumentSummary;
 use crate::{Desk, Result, Status};
 
+pub const DAYS_DEFAULT: u16 = 30;
 /// The queue's ages are counted up to each of these, and beyond the last.
 pub const AGE_HOURS: [i64; 4] = [1, 4, 24, 72];
 

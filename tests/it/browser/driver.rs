@@ -58,7 +58,7 @@ impl Browser {
     async fn start(options: &[&str], welcome: &str) -> Option<Self> {
         let (chromium, chromedriver) = (testkit::program("chromium")?, testkit::program("chromedriver")?);
         let folder = tempfile::tempdir().unwrap();
-        let mut serve = Command::new(env!("CARGO_BIN_EXE_countersign"));
+        let mut serve = crate::harness::countersign();
         serve.arg("--data").arg(folder.path().join("desk")).args(["serve", "--listen", "127.0.0.1:0"]).args(options);
         let mut server = Process(serve.stderr(Stdio::piped()).spawn().unwrap());
         let [url, welcome] = printed_after(server.0.stderr.take().unwrap(), ["Countersign is at ", welcome]);

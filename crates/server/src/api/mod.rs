@@ -16,6 +16,7 @@ mod reference;
 mod reprocess;
 mod review;
 mod tools;
+mod workbench;
 
 use axum::extract::DefaultBodyLimit;
 use axum::http::StatusCode;
@@ -45,6 +46,7 @@ pub(crate) fn repeatable() -> Routes {
         .merge(exports::routes())
         .merge(audit::routes())
         .merge(events::routes())
+        .merge(workbench::routes())
 }
 
 /// Those whose requests and answers must not be kept, since they hold secrets or promise to store nothing.

@@ -52,7 +52,7 @@ struct Step {
 /// Fills a desk on which nothing has ever been done, and says how to sign in.
 pub async fn fill(app: &App) -> Result<String> {
     let desk = &*app.desk;
-    if !desk.audit_trail(None, None, 1).await?.items.is_empty() {
+    if desk.head().await? > 0 {
         return Err(Error::Conflict("this desk is in use, so serve it without --demo".to_owned()));
     }
     let password = Secret::from(&Secret::random("").expose()[..PASSWORD_CHARS]);
@@ -102,11 +102,15 @@ async fn play(desk: &Desk, deal: &str, left: &[&str], last: &str) -> Result<Stri
     for Step { file, why, decision, set } in steps.into_iter().take_while(|step| step.file[..2] <= *last) {
         let (id, document) = upload(desk, Role::Admin, &file, &sample::<Scenarios>(&format!("{deal}/{file}"))?).await?;
         let review = Review { reason: why.sentence(), set, seen: None };
-        match decision.as_str() {
+        let decided = match decision.as_str() {
             _ if !document.queued || left.contains(&&file[..2]) => continue,
-            "approve" => desk.approve(&checker, id, &review).await?,
-            _ => desk.reject(&checker, id, &review).await?,
+            "approve" => desk.approve(&checker, id, &review).await,
+            _ => desk.reject(&checker, id, &review).await,
         };
+        // What the desk will not book, under the policy in force, is left in the queue too.
+        if !matches!(decided, Err(Error::Stopped { .. } | Error::Incomplete { .. } | Error::Unseen { .. })) {
+            decided?;
+        }
     }
     Ok(facility.unwrap_or_default())
 }

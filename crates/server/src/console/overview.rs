@@ -6,7 +6,7 @@ use askama::Template;
 use axum::Router;
 use axum::extract::Query;
 use axum::routing::get;
-use desk::overview::{AGE_HOURS, Overview};
+use desk::overview::{AGE_HOURS, DAYS_DEFAULT, Overview};
 use serde::Deserialize;
 
 use super::shown::share;
@@ -55,6 +55,6 @@ impl OverviewPage {
 }
 
 async fn overview(visit: Visit, Query(period): Query<Period>) -> Answer {
-    let (frame, days) = (visit.frame("/overview").await?, period.days.unwrap_or(30));
+    let (frame, days) = (visit.frame("/overview").await?, period.days.unwrap_or(DAYS_DEFAULT));
     render(&OverviewPage { frame, days, overview: visit.desk().overview(days).await? })
 }

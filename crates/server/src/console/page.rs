@@ -73,7 +73,7 @@ impl Visit {
     pub async fn frame(&self, section: &'static str) -> Answer<Frame> {
         Ok(Frame {
             section,
-            seq: self.desk().audit_trail(None, None, 1).await?.items.first().map_or(0, |entry| entry.seq),
+            seq: self.desk().head().await?,
             actor: self.actor().clone(),
             csrf: self.caller.csrf.clone(),
             demo: self.app.settings.demo,
@@ -145,7 +145,7 @@ pub async fn present(request: Request, next: Next) -> Response {
     let scripted = request.headers().get(header::ACCEPT).is_some_and(|accept| accept == "application/json");
     let (wanted, looks) = (request.uri().to_string(), request.method() == Method::GET);
     let (mut head, body) = next.run(request).await.into_parts();
-    if scripted || wanted.starts_with("/api/") {
+    if scripted {
         return Response::from_parts(head, body);
     }
     let answer = match (head.extensions.remove::<Done>(), head.extensions.remove::<Refusal>()) {

@@ -36,7 +36,6 @@ pub fn routes() -> Router<App> {
         .route("/documents/{id}/preview", post(preview))
         .route("/documents/{id}/next", get(actions::skip))
         .route("/documents/{id}/sheets", get(sheets::sheets))
-        .route("/documents/{id}/parts/{part}/pages/{page}", get(sheets::picture))
         .route("/documents/{id}/boxes", get(sheets::boxes))
         .route("/documents/{id}/{action}", post(actions::act))
 }

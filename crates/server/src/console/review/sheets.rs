@@ -3,8 +3,6 @@
 use askama::Template;
 use axum::Json;
 use axum::extract::{Path, Query};
-use axum::http::header;
-use axum::response::IntoResponse;
 use desk::DocumentId;
 use desk::sheets::{Sheet, Sheets, WordBox};
 use serde::Deserialize;
@@ -32,10 +30,6 @@ struct SheetsPage {
 pub async fn sheets(visit: Visit, Path(id): Path<String>, Query(asked): Query<Asked>) -> Answer {
     let id = id.parse()?;
     render(&SheetsPage { id, sheets: visit.desk().sheets(id, asked.text).await? })
-}
-
-pub async fn picture(visit: Visit, Path((id, part, page)): Path<(String, u32, u32)>) -> Answer {
-    Ok(([(header::CONTENT_TYPE, "image/png")], visit.desk().page_image(id.parse()?, part, page).await?).into_response())
 }
 
 pub async fn boxes(
