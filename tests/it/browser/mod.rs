@@ -83,11 +83,11 @@ async fn a_checker_corrects_approves_and_rejects_from_the_keyboard() {
 
     browser.review("request-2").await;
     browser.fill("[name='set.amount']", &format!("15,250,000{ENTER}")).await;
-    browser.sees("#outcome", "USD 15,250,000.00 out despite Amount limits").await;
+    browser.sees("#outcome", "payment of USD 15,250,000.00 despite Amount limits").await;
     browser.fill("[name='set.amount']", &format!("a lot{ENTER}")).await;
     browser.sees("#review [data-refusal]", "is not an amount").await;
     browser.fill("[name='set.amount']", &format!("15m{ENTER}")).await;
-    browser.sees("#outcome", "USD 15,000,000.00 out").await;
+    browser.sees("#outcome", "payment of USD 15,000,000.00").await;
     browser.fill("[name='set.rate_pct']", &format!("6.1{ENTER}{ESCAPE}")).await;
     browser.press("a").await;
     browser.press(&format!("Conditions met{ENTER}")).await;

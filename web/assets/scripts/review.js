@@ -54,6 +54,9 @@ on("focusin", "[data-span]", (element) => select(element.dataset.in ?? ownDocume
 on("click", "button[data-span]", (button) => select(button.dataset.in ?? ownDocument, button.dataset.span));
 on("focusin", ".field:not([data-span]) [name^='set.']", () => select(ownDocument));
 
+// As in a one-line input, typing after Tab replaces the value.
+on("focusin", ".field textarea:not([readonly])", (control) => /** @type {HTMLTextAreaElement} */ (control).select());
+
 on("click", "[data-candidate]", (button) => {
   const control = controlOf(button.closest(".field") ?? form);
   control.value = button.dataset.candidate ?? "";

@@ -5,6 +5,8 @@ import { all } from "./dom.js";
 const MINUTE = 60_000;
 const HOUR = 60 * MINUTE;
 const DAY = 24 * HOUR;
+/** Anything later than this is history being entered, and no longer a race. */
+const URGENT_FOR = 30 * DAY;
 
 const inZone = new Intl.DateTimeFormat("en-US", {
   day: "numeric",
@@ -32,7 +34,7 @@ function length(milliseconds) {
 /** @param {number} left */
 function countdown(left) {
   if (left >= 0) return `In ${length(left)}`;
-  return left < -30 * DAY ? "Past due" : `${length(-left)} late`;
+  return left < -URGENT_FOR ? "Past due" : `${length(-left)} late`;
 }
 
 function show() {
@@ -42,7 +44,7 @@ function show() {
     if (Number.isNaN(left)) continue;
     if ("countdown" in time.dataset) {
       time.textContent = countdown(left);
-      time.classList.toggle("is-stop", left < 0);
+      time.classList.toggle("is-stop", left < 0 && left >= -URGENT_FOR);
       time.classList.toggle("is-doubt", left >= 0 && left < DAY);
     } else {
       time.textContent = "age" in time.dataset ? length(Math.max(0, -left)) : written(instant);

@@ -42,7 +42,8 @@ async function load(address, id) {
     pageNumber.value = "1";
     one("[data-page-count]", HTMLElement).textContent = `of ${all(".sheet", pane).length}`;
     const read = id === ownDocument ? all(".field[data-span]").map((field) => field.dataset.span ?? "") : [];
-    await mark(id, read, "read");
+    // A notice may be a mail's third attachment, or one of fifty in its file.
+    reveal(await mark(id, read, "read"));
   } catch (error) {
     if (address !== shown) return;
     const note = Object.assign(document.createElement("p"), { className: "note is-stop", role: "alert" });
@@ -116,7 +117,11 @@ export async function select(id, span = "") {
   selection = { id, span };
   await show(id);
   if (selection.id !== id || selection.span !== span) return;
-  const first = await mark(id, span ? [span] : [], "selected");
+  reveal(await mark(id, span ? [span] : [], "selected"));
+}
+
+/** @param {Element | Range | undefined} first */
+function reveal(first) {
   if (!first) return;
   const [place, view] = [first.getBoundingClientRect(), pane.getBoundingClientRect()];
   if (place.top < view.top || place.bottom > view.bottom - view.height / 5) {

@@ -49,6 +49,9 @@ fn link(entry: &AuditEntry) -> Option<String> {
 pub fn details(entry: &AuditEntry) -> Vec<(String, String)> {
     let detail = |(name, value): (&String, &Value)| match name.as_str() {
         "status" => (name.label(), plain(value).label()),
+        "findings" | "accepted" | "overrode" => {
+            (name.label(), plain(value).split(' ').map(Shown::label).collect::<Vec<_>>().join(", "))
+        }
         _ => (name.label(), plain(value)),
     };
     entry.detail.iter().map(detail).collect()
@@ -61,6 +64,10 @@ fn plain(value: &Value) -> String {
         Value::Bool(flag) => flag.to_string().label(),
         Value::Number(number) => number.to_string(),
         Value::Array(items) => items.iter().map(plain).collect::<Vec<_>>().join("; "),
+        Value::Object(change) if change.contains_key("after") => {
+            let [term, before, after] = ["term", "before", "after"].map(|key| plain(&value[key]));
+            format!("{term} from {before} to {after}")
+        }
         Value::Object(pairs) => {
             pairs.iter().map(|(name, value)| format!("{name} = {}", plain(value))).collect::<Vec<_>>().join(", ")
         }

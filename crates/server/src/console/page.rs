@@ -129,7 +129,9 @@ impl<Cause: Into<Problem>> From<Cause> for Refusal {
     fn from(cause: Cause) -> Self {
         let problem: Problem = cause.into();
         // The desk's advice on supplying a value is for the command line.
-        let detail = problem.detail.replace("supply it with --set", "type it in its field").sentence();
+        let detail = problem.detail.replace("supply it with --set", "type it in its field");
+        // That refusal opens with a person's name, which keeps its case.
+        let detail = if problem.code == "four-eyes" { detail + "." } else { detail.sentence() };
         Self(Problem { detail, ..problem })
     }
 }

@@ -15,6 +15,7 @@ const LABELS: &[(&str, &str)] = &[
     ("commitments_contra", "Commitments (contra)"),
     ("daily_sofr", "Daily SOFR"),
     ("days", "Days stated"),
+    ("decide", "Checks run"),
     ("drawdown_cutoff", "Drawdown cut-off"),
     ("drawdown_notice_days", "Drawdown notice, days"),
     ("drawdown_remainder_allowed", "Any remainder may be drawn"),
@@ -78,14 +79,27 @@ pub trait Shown {
     fn label(&self) -> String {
         match LABELS.iter().find(|(name, _)| *name == self.text()) {
             Some((_, label)) => (*label).to_owned(),
-            None => capitalised(&self.text().trim_end_matches("_pct").replace(['_', '-'], " ")),
+            None => self.text().trim_end_matches("_pct").replace(['_', '-'], " ").capitalised(),
         }
     }
 
-    /// The desk's messages are written to follow "error:". A name that opens one keeps its case.
+    /// One of the desk's messages or phrases, with its dates written as the rest of the page writes them.
+    fn prose(&self) -> String {
+        let word = |piece: &str| {
+            let bare = piece.trim_end_matches([' ', ',', '.', ':', ';', ')']);
+            bare.day() + &piece[bare.len()..]
+        };
+        self.text().split_inclusive(' ').map(word).collect()
+    }
+
+    fn capitalised(&self) -> String {
+        let mut letters = self.text().chars();
+        letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+    }
+
+    /// The desk's errors are written to follow "error:".
     fn sentence(&self) -> String {
-        let text = self.text().trim_end_matches('.');
-        format!("{}.", if text.contains(" made ") { text.to_owned() } else { capitalised(text) })
+        format!("{}.", self.text().trim_end_matches('.').capitalised())
     }
 
     fn day(&self) -> String {
@@ -135,7 +149,7 @@ pub trait Shown {
             | InterestAmount | InterestPrincipal | FeeAmount | LenderShare => self.sum(currency),
             InterestRate => self.percent(),
             MissingField | TermUnknown if self.text().contains('_') => self.label(),
-            _ => self.day(),
+            _ => self.prose(),
         }
     }
 
@@ -176,11 +190,6 @@ impl<T: Shown + ?Sized> Shown for &T {
     }
 }
 
-fn capitalised(text: &str) -> String {
-    let mut letters = text.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
-}
-
 /// A span as pages and addresses write it: `part:start:end`.
 #[derive(Clone, Copy)]
 pub struct At(pub Span);
@@ -217,6 +226,11 @@ mod tests {
         assert_eq!("1250000".sum("USD"), "1,250,000.00");
         assert_eq!("1250000.00".sum("JPY"), "1,250,000");
         assert_eq!("-0.125".sum("USD"), "-0.125");
+    }
+
+    #[test]
+    fn a_message_has_its_dates_rewritten_and_nothing_else() {
+        assert_eq!("Ref 2025-02-03-A is due  on 2025-02-03.".prose(), "Ref 2025-02-03-A is due  on 3 Feb 2025.");
     }
 
     #[test]

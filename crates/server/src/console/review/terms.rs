@@ -33,7 +33,7 @@ pub fn groups(document: &Document, gate: f64) -> Vec<Group> {
     };
     let quoted = |title: &str, note| Group { note, quoted: true, ..Group::new(title, Vec::new()) };
     let mut doubtful = quoted("Look at these first", "Unsure, or missing");
-    let mut own = quoted("What only the desk knows", "Drawdowns wait for KYC and an account");
+    let mut own = quoted("What only the desk knows", "Type these in; drawdowns need KYC and an account");
     let mut read = quoted("Terms", "Approval confirms each as shown");
     let mut groups = Vec::new();
     if contents.kind == Kind::Amendment {
