@@ -14,3 +14,4 @@ mod reference;
 mod reprocess;
 mod search;
 mod stored_format;
+mod workbench;

@@ -44,4 +44,7 @@ async fn every_page_passes_an_accessibility_check() {
     browser.sign_out().await;
     found.extend(faults(&browser, &axe).await);
     assert!(found.is_empty(), "{}", found.join("\n"));
+
+    browser.run("document.querySelector('.labelled span').remove()", vec![]).await;
+    assert!(faults(&browser, &axe).await.iter().any(|fault| fault.contains("label:")), "the check cannot fail");
 }

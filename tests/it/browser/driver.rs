@@ -68,7 +68,8 @@ impl Browser {
         let profile = format!("--user-data-dir={}", folder.path().join("profile").display());
         // Over a pipe, Chromium ends when its driver does.
         let pipe = "--remote-debugging-pipe";
-        let arguments = ["--headless", "--no-sandbox", "--disable-dev-shm-usage", "--window-size=1366,900", pipe, &profile];
+        let arguments =
+            ["--headless", "--no-sandbox", "--disable-dev-shm-usage", "--window-size=1366,900", pipe, &profile];
         let capabilities = [("goog:chromeOptions".to_owned(), json!({ "binary": chromium, "args": arguments }))];
         let mut builder = ClientBuilder::new(HttpConnector::new());
         let address = format!("http://127.0.0.1:{}", port.trim_end_matches('.'));

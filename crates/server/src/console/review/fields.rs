@@ -143,7 +143,8 @@ fn of_event(document: &Document, index: usize, event: &Event, gate: f64) -> Grou
     let mut kind = Row::new(document, &prefix, "kind", None, gate);
     (kind.value, kind.hint, kind.doubtful) = (event.kind.to_string(), "", event.kind_confidence < gate);
     kind.confidence = kind.correction.is_none().then(|| percent(event.kind_confidence));
-    let mut group = Group { note: "Select a value to see its words; type to correct it", ..Group::new(title, vec![kind]) };
+    let mut group =
+        Group { note: "Select a value to see its words; type to correct it", ..Group::new(title, vec![kind]) };
     for name in FIRST.into_iter().chain(NoticeField::iter().filter(|name| !FIRST.contains(name))) {
         let prices_loan = name == NoticeField::RatePct && matches!(event.kind, Kind::Drawdown | Kind::Rollover);
         let name = name.to_string();
