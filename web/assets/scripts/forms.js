@@ -4,8 +4,6 @@ import { all, on, one } from "./dom.js";
 import { messageOf, posted, Refusal, request } from "./requests.js";
 
 const TOAST_MILLISECONDS = 5000;
-/** After these the stored document is no longer the one on the page. */
-const OUTDATING = ["new-findings", "stopped"];
 
 /** @param {string} message */
 function toast(message) {
@@ -59,8 +57,10 @@ async function send(form, submitter) {
       return leave(to ?? here, "said", said);
     }
   } catch (error) {
-    if (error instanceof Refusal && OUTDATING.includes(error.code)) return leave(here, "refused", error.message);
+    // The corrections were saved, and what they brought out must be on show.
+    if (error instanceof Refusal && error.code === "new-findings") return leave(here, "refused", error.message);
     complain(form, messageOf(error));
+    if (form.id === "review") document.dispatchEvent(new Event("desk-changed"));
   }
   form.ariaBusy = null;
 }

@@ -21,7 +21,7 @@ const DEALS: [(&str, &[&str], &str); 3] = [
 ];
 /// Borrowing requests dated today: the amount, the business days of notice, and who uploads it.
 const REQUESTS: [(&str, i32, Role); 3] =
-    [("7,500,000.00", 1, Role::Maker), ("15,000,000.00", 5, Role::Maker), ("6,000,000.00", 8, Role::Checker)];
+    [("7,500,000.00", 1, Role::Maker), ("15,000,000.00", 5, Role::Maker), ("9,500,000.00", 8, Role::Checker)];
 const PASSWORD_CHARS: usize = 16;
 
 #[derive(Embed)]

@@ -170,10 +170,11 @@ impl ReviewPage {
     fn bar(&self) -> Option<&'static str> {
         if self.document.error.is_some() {
             Some("The file could not be read, so there is nothing to approve.")
-        } else if self.document.findings.iter().any(|finding| finding.severity == Severity::Stop)
-            && self.document.status == Status::Rejected
-        {
-            Some("A stop cannot be waived. Acknowledge it, or check again once its cause is gone.")
+        } else if self.document.status == Status::Rejected {
+            Some(match self.document.findings.iter().any(|finding| finding.severity == Severity::Stop) {
+                true => "A stop cannot be waived. Acknowledge it, or check again once its cause is gone.",
+                false => "The stop is gone. Save, and this waits for approval.",
+            })
         } else if !self.frame.is_checker() {
             Some("A checker must approve this.")
         } else if self.is_own() && !self.frame.actor.trial {
