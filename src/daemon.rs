@@ -1,8 +1,9 @@
 //! What the commands that run until they are stopped have in common.
 
-use std::io::{IsTerminal, stderr};
+use std::io::{self, IsTerminal, Write, stderr};
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::sync::mpsc::{SyncSender, sync_channel};
 
 use desk::jobs::{Jobs, ParserCommand};
 use desk::{Desk, Error, Result};
@@ -10,6 +11,8 @@ use tokio::signal::unix::{SignalKind, signal};
 use tracing_subscriber::EnvFilter;
 
 use crate::context::Context;
+
+const LOG_LINES_WAITING_MAX: usize = 10_000;
 
 #[derive(clap::Args)]
 pub struct LogOptions {
@@ -22,8 +25,24 @@ impl LogOptions {
     pub fn start(&self, context: &Context) {
         // Libraries are left out, since their messages may quote a document or a query.
         let filter = EnvFilter::new(format!("off,desk={level},server={level}", level = self.log));
-        let logs = tracing_subscriber::fmt().with_env_filter(filter).with_writer(stderr);
+        let (lines, waiting) = sync_channel::<Vec<u8>>(LOG_LINES_WAITING_MAX);
+        std::thread::spawn(move || waiting.iter().try_for_each(|line| stderr().write_all(&line)));
+        let logs = tracing_subscriber::fmt().with_env_filter(filter).with_writer(move || Log(lines.clone()));
         if context.json || !stderr().is_terminal() { logs.json().with_span_list(false).init() } else { logs.init() }
+    }
+}
+
+/// Drops lines when nobody drains the log, since waiting would stop the server.
+struct Log(SyncSender<Vec<u8>>);
+
+impl Write for Log {
+    fn write(&mut self, line: &[u8]) -> io::Result<usize> {
+        let _ = self.0.try_send(line.to_vec());
+        Ok(line.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
     }
 }
 
@@ -31,7 +50,9 @@ pub async fn open_jobs(context: &Context, desk: &Arc<Desk>) -> Result<Arc<Jobs>>
     // On Linux this names the running program even after an upgrade has replaced its file.
     let running = Some(PathBuf::from("/proc/self/exe")).filter(|path| path.exists());
     let program = running.map_or_else(std::env::current_exe, Ok).map_err(|cause| Error::Crashed(cause.to_string()))?;
-    Jobs::open(desk.clone(), context.database_url.as_deref(), ParserCommand { program, argument: "parser" }).await
+    // Otherwise the allocator claims a GiB at the start, and that counts against the child's memory limit.
+    let parser = ParserCommand { program, argument: "parser", environment: &[("MIMALLOC_ARENA_EAGER_COMMIT", "0")] };
+    Jobs::open(desk.clone(), context.database_url.as_deref(), parser).await
 }
 
 /// Ends at the first interrupt or termination signal. A second ends the process.

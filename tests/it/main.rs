@@ -13,5 +13,6 @@ mod races;
 mod reference;
 mod reprocess;
 mod search;
+mod serving;
 mod stored_format;
 mod workbench;

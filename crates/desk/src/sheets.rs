@@ -87,15 +87,9 @@ impl Desk {
     pub async fn page_image(&self, id: DocumentId, part: u32, page: u32) -> Result<Vec<u8>> {
         let (original, parcel) = self.parcel(id).await?;
         let draw = async {
-            let turn = DRAWING.acquire().await;
-            self.with_reader(move |reader| {
-                let _turn = turn;
-                let has_page = |part: &&Part| (1..=part.document.pages.len()).contains(&(page as usize));
-                let pictured = parcel.parts.get(part as usize).filter(|part| part.original.is_some()).filter(has_page);
-                let part = pictured.ok_or_else(|| Error::NotFound(format!("picture of that page of {id}")))?;
-                Ok(documents::page_image(part, page, &reader.policy().limits)?)
-            })
-            .await
+            let _turn = DRAWING.acquire().await;
+            let part = parcel.parts.get(part as usize).ok_or_else(|| Error::NotFound(format!("such part of {id}")))?;
+            self.draw(part, page).await
         };
         self.opened.pictures.get((original, part, page), draw).await
     }

@@ -22,5 +22,5 @@ pub use document::{Document, Highlight, Line, Page, Rect, Struck, Word};
 pub use error::Error;
 pub use limits::Limits;
 pub use open::open;
-pub use original::{Original, page_image};
+pub use original::{Drawing, Original, page_image};
 pub use parcel::{Format, Mail, Parcel, Part, Unreadable};

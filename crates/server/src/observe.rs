@@ -44,7 +44,7 @@ pub(crate) async fn observe(State(app): State<App>, request: Request, next: Next
     let mut response = next.run(request).instrument(span.clone()).await;
 
     let (status, seconds) = (response.status().as_u16(), began.elapsed().as_secs_f64());
-    // Reads are many and change nothing, and a log that nobody drains would stall the server.
+    // Reads are many, and change nothing.
     span.in_scope(|| match (method.as_str(), status) {
         ("GET" | "HEAD", ..400) => tracing::debug!(status, seconds, "answered"),
         _ => tracing::info!(status, seconds, "answered"),

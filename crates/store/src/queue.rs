@@ -2,12 +2,13 @@
 //! doing is always in the records too.
 
 use std::path::Path;
+use std::task::{Poll, ready};
 use std::time::Duration;
 
 use apalis::prelude::{BackendExt, BoxDynError, TaskSink, WorkerBuilder, WorkerBuilderExt};
 use apalis_postgres::PostgresStorage;
 use apalis_sqlite::SqliteStorage;
-use futures_util::stream;
+use futures_util::{Stream, StreamExt, stream};
 use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};
 use sqlx::{AssertSqlSafe, ConnectOptions, PgPool, SqlitePool};
@@ -20,6 +21,7 @@ const HEARTBEAT: Duration = Duration::from_secs(5);
 const MISSED_HEARTBEATS: usize = 3;
 /// How soon a job pushed by another process is seen.
 const POLL: Duration = Duration::from_millis(200);
+const FIRST_ECHO: Duration = Duration::from_millis(8);
 
 /// A job is a line of text, in a named lane.
 #[derive(Clone)]
@@ -91,10 +93,7 @@ impl Queue {
         handle: impl Fn(String) -> Done + Clone + Send + Sync + 'static,
         stop: impl Future<Output = ()> + Send + 'static,
     ) -> Result<()> {
-        let wakes = Box::pin(stream::unfold(self.pushed.subscribe(), async |mut pushed| {
-            let _ = tokio::time::timeout(POLL, pushed.changed()).await;
-            Some(((), pushed))
-        }));
+        let wakes = wakes(self.pushed.subscribe());
         let task = move |job: String| {
             let done = tokio::spawn(handle(job));
             async { done.await.map_err(BoxDynError::from) }
@@ -112,6 +111,23 @@ impl Queue {
     pub async fn close(&self) {
         on_either!(self, "", |storage, _| storage.pool().close().await);
     }
+}
+
+/// apalis looks for a job whenever its task is woken, and ignores a wake that comes while it is looking. So each push
+/// is followed by echoes, further and further apart.
+fn wakes(pushed: watch::Receiver<()>) -> impl Stream<Item = ()> + Unpin {
+    let mut ticks = Box::pin(stream::unfold((pushed, POLL), async |(mut pushed, wait)| {
+        let was_pushed = match tokio::time::timeout(wait, pushed.changed()).await {
+            Ok(changed) => changed.ok().map(|()| true)?,
+            Err(_) => false,
+        };
+        Some(((), (pushed, if was_pushed { FIRST_ECHO } else { POLL.min(wait * 5) })))
+    }));
+    // apalis polls only once for each wake, which after a tick would leave nothing set to wake it again.
+    stream::poll_fn(move |context| {
+        while ready!(ticks.poll_next_unpin(context)).is_some() {}
+        Poll::Ready(None)
+    })
 }
 
 async fn open_sqlite(folder: &Path) -> Result<SqlitePool> {

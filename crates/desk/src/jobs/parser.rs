@@ -11,12 +11,20 @@ use loans::reading::Kind;
 use serde::{Deserialize, Serialize};
 
 use crate::view::Failure;
-use crate::{Policy, Reader, Typed};
+use crate::{Error, Policy, Reader, Typed};
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) enum Question {
-    Read { told: Option<Kind> },
-    Check { agreement: PathBuf, notices: Vec<PathBuf>, set: Typed },
+    Read {
+        told: Option<Kind>,
+    },
+    /// The answer is the PNG, in hexadecimal.
+    Draw(documents::Drawing),
+    Check {
+        agreement: PathBuf,
+        notices: Vec<PathBuf>,
+        set: Typed,
+    },
 }
 
 /// Answers questions on standard input until the parent goes away.
@@ -39,6 +47,10 @@ pub fn answer_parent() -> io::Result<()> {
         let answer = match question {
             Question::Read { told } => {
                 serde_json::to_vec(&reader.read_as(&file, told).map_err(|it| Failure::from(&it)))
+            }
+            Question::Draw(drawing) => {
+                let png = drawing.png(&file.into(), &reader.policy().limits);
+                serde_json::to_vec(&png.map(hex::encode).map_err(|it| Failure::from(&Error::from(it))))
             }
             Question::Check { agreement, notices, set } => {
                 serde_json::to_vec(&reader.dry_run(&agreement, &notices, &set).map_err(|failure| failure.error))

@@ -34,6 +34,7 @@ const CODES: [&str; 8] =
 pub struct ParserCommand {
     pub program: PathBuf,
     pub argument: &'static str,
+    pub environment: &'static [(&'static str, &'static str)],
 }
 
 pub(crate) struct Parsers {
@@ -86,6 +87,7 @@ impl Parsers {
         let mut command = Command::new(&self.command.program);
         // A panic's message may quote the document, so it goes nowhere.
         command.arg(self.command.argument).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+        command.envs(self.command.environment.iter().copied());
         for name in WITHHELD {
             command.env_remove(name);
         }
@@ -122,6 +124,18 @@ impl Desk {
         match self.parsers.get() {
             Some(parsers) => parsers.ask(&Question::Read { told }, &bytes).await,
             None => self.with_reader(move |reader| reader.read_as(&bytes, told)).await,
+        }
+    }
+
+    /// In a child too, since drawing a page runs code that reading it did not.
+    pub(crate) async fn draw(&self, part: &documents::Part, page: u32) -> Result<Vec<u8>> {
+        let (drawing, bytes) = documents::Drawing::of(part, page)?;
+        match self.parsers.get() {
+            Some(parsers) => {
+                let png: String = parsers.ask(&Question::Draw(drawing), &bytes).await?;
+                hex::decode(png).map_err(|cause| Error::Crashed(cause.to_string()))
+            }
+            None => self.with_reader(move |reader| Ok(drawing.png(&bytes, &reader.policy().limits)?)).await,
         }
     }
 

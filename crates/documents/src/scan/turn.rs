@@ -13,7 +13,7 @@ const MOST_POINTS: usize = 30_000;
 type Image<P> = ImageBuffer<P, Vec<u8>>;
 
 /// How far a page is turned clockwise from upright.
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy, Default, serde::Serialize, serde::Deserialize)]
 pub struct Turn {
     pub quarters: usize,
     /// In radians.
