@@ -39,7 +39,7 @@ impl Desk {
     /// Decides an accepted file, in the name of whoever uploaded it. A repeat changes nothing.
     pub async fn complete(&self, id: DocumentId, read: std::result::Result<Vec<Item>, Failure>) -> Result<()> {
         let accepted = Filing::load(&mut self.store.read().await?, id).await?;
-        let actor = Actor::new(&accepted.row.uploader, Role::Maker)?;
+        let actor = Actor { trial: self.is_trial().await?, ..Actor::new(&accepted.row.uploader, Role::Maker)? };
         let (row, inputs) = (&accepted.row, &accepted.verdict.inputs);
         let (items, failure) = read.map_or_else(|failure| (Vec::new(), Some(failure)), |items| (items, None));
         let mut arrivals = self.arrivals(&row.file_name, &row.original, items, inputs).await?;

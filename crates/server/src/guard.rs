@@ -45,7 +45,8 @@ pub(crate) fn is_loopback(host: &str) -> bool {
 fn refusal(app: &App, request: &Request) -> Option<Problem> {
     let text = |name: &str| request.headers().get(name).map(|value| value.to_str().unwrap_or_default());
     let host = text(header::HOST.as_str()).unwrap_or_default();
-    if !answers_to(app, host) {
+    // A browser always names a host, and a load balancer's health check may not.
+    if !host.is_empty() && !answers_to(app, host) {
         let detail = "this server does not answer to that name; start it with --public-url to give it one";
         return Some(Problem::new(StatusCode::MISDIRECTED_REQUEST, "unknown-host", detail));
     }

@@ -104,7 +104,8 @@ impl Queue {
         };
         on_either!(self, lane, |storage, _| {
             let worker = WorkerBuilder::new(name).backend(storage.poll_with_stream(wakes));
-            worker.concurrency(at_once).build(task).run_until(stop).await.map_err(failed)
+            // On a task of its own: two that shared one would wake each other to look for jobs without end.
+            tokio::spawn(worker.concurrency(at_once).build(task).run_until(stop)).await.map_err(failed)?.map_err(failed)
         })
     }
 

@@ -1,10 +1,11 @@
 use reqwest::Method;
+use reqwest::blocking::multipart::Form;
 use reqwest::blocking::{RequestBuilder, Response};
 use serde_json::{Value, json};
 use store::{SignInRow, Store, TokenRow};
 
 use super::provider::{CLIENT_ID, CLIENT_SECRET, OWN_KEY, Provider};
-use super::{Running, header, json, problem};
+use super::{Running, eventually, file, header, json, notice, problem};
 use crate::harness::Desk;
 
 const PASSWORD: &str = "a long and memorable phrase";
@@ -54,6 +55,20 @@ fn the_printed_link_makes_one_admin_whose_trial_ends_with_a_second_account() {
         let session = server.set_up(&key, "ann").unwrap();
         assert_eq!(server.set_up(&key, "latecomer"), None);
         assert_eq!(json(server.me(&session)), json!({ "name": "ann", "role": "admin", "trial": true }));
+
+        let upload = server.with_cookie(&session, Method::POST, "/api/v1/documents");
+        json(
+            upload
+                .header("x-csrf-token", server.csrf(&session))
+                .multipart(Form::new().part("file", file("a.txt", notice(1)))),
+        );
+        let get = |path| json(server.with_cookie(&session, Method::GET, path));
+        eventually(|| (get("/api/v1/documents/D1")["status"] != "processing").then_some(()));
+        let trail = get("/api/v1/audit");
+        assert!(
+            trail["items"].as_array().unwrap().iter().all(|it| it["detail"]["one_person_trial_desk"] == true),
+            "{trail}"
+        );
 
         let add = || {
             server.with_cookie(&session, Method::POST, "/api/v1/users").json(&json!({ "name": "bo", "role": "maker" }))

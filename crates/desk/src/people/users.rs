@@ -43,6 +43,10 @@ impl Desk {
         Ok(self.store.read().await?.users().await?.iter().any(is_admin))
     }
 
+    pub(crate) async fn is_trial(&self) -> Result<bool> {
+        Ok(self.store.read().await?.users().await?.iter().any(|user| user.trial != 0))
+    }
+
     pub async fn users(&self, actor: &Actor) -> Result<Vec<User>> {
         actor.require(Role::Admin)?;
         Ok(self.store.read().await?.users().await?.iter().map(User::from).collect())
@@ -100,7 +104,8 @@ impl Desk {
         }
         let password = Secret::random("");
         let change = UserChange { password: Some(password.clone()), ..UserChange::default() };
-        self.apply_change(operator, "recover-admin", name, &change).await?;
+        let operator = Actor { trial: self.is_trial().await?, ..operator.clone() };
+        self.apply_change(&operator, "recover-admin", name, &change).await?;
         Ok(password)
     }
 
