@@ -128,6 +128,13 @@ fn titles<'a>(facts: &'a Facts) -> Vec<(&'a Sentence, Vec<&'a Tag>, f32)> {
                 }
             }
             (None, Form::Heading) if in_head && sentence.concepts.any(&[Notice, Invoice]) => TITLE + 0.5,
+            (None, Form::Entry)
+                if sentence.row < 3
+                    && sentence.concepts.has(Notice)
+                    && !sentence.concepts.any(&[Issued, Reference]) =>
+            {
+                TITLE
+            }
             (None, Form::Heading)
                 if in_head && titles.iter().all(|(_, tags, _): &(_, Vec<&Tag>, _)| !names_event(tags)) =>
             {
@@ -197,7 +204,13 @@ fn case(facts: &Facts, titles: &[(&Sentence, Vec<&Tag>, f32)], kind: Kind) -> Ca
             tags.iter().position(|tag| tag.has(Past)).filter(|&past| tags[past..].iter().any(|tag| tag.has(Acts)));
         let tags = &tags[past.unwrap_or(0)..];
         let acts = has_sum || sentence.concepts.has(Acts) || matches!(kind, Kind::RateSet | Kind::CommitmentChange);
-        let score = names(tags, kind, false) * best([(acts && !aside, OPERATIVE), (!aside, 1.2), (true, 0.5)]);
+        let score = names(tags, kind, false)
+            * best([
+                (has_sum && sentence.concepts.has(Acts) && !aside, OPERATIVE + 0.8),
+                (acts && !aside, OPERATIVE),
+                (!aside, 1.2),
+                (true, 0.5),
+            ]);
         if score > case.operative && case.title < TITLE {
             case.bytes = sentence.bytes.clone();
         }
@@ -286,6 +299,13 @@ fn other<'a>(facts: &Facts, titles: &[(&Sentence, Vec<&Tag>, f32)], main: &Case,
         (lift < NOTICE_MIN, if is_plausible { lift } else { 5.0 - lift / 2.0 }),
         (titled.is_some() && main.title < TITLE, lift.min(5.0) + 1.5),
         (unrelated > 1 && !lends, lift + 1.5),
+        (
+            !lends
+                && main.title < TITLE
+                && main.figures < 2.0
+                && !facts.wording().any(|sentence| sentence.concepts.any(&[Loan, Draw, Repay, Rollover, Margin, Fee])),
+            lift + 1.5,
+        ),
         (
             unrelated > 0
                 && main.title < TITLE

@@ -13,7 +13,7 @@ use strum::{EnumCount, EnumIter, EnumString, IntoEnumIterator};
 pub(super) enum Concept {
     Draw, Drawing, Repay, Interest, Fee, RateSet, Rollover, Unrelated, Invoice,
     Amount, Total, Principal, Loan, Balance, Base, Commitment, Available, Aside, Share, Global, Net, Tax, Projected,
-    Due, Pay, Old, New, Increase, Decrease, Cancel, Change, Part, Pik,
+    Due, Pay, Old, New, Afterwards, Increase, Decrease, Cancel, Change, Part, Pik,
     Date, Effective, Issued, Printed, Dated, Agreement, Title, Fixing, Maturity, Repricing, Next, Period, Start, End, Past,
     Inclusive, Exclusive,
     Rate, AllIn, BaseRate, Margin, Adjustment, OtherRate, Percent, Days, Basis, Lag,
@@ -163,7 +163,9 @@ static PHRASES: LazyLock<FxHashMap<u64, Concepts>> = LazyLock::new(|| {
 /// Adds a word to an FNV hash, ignoring case, a plural s, and z for s.
 fn extend(key: u64, word: &str) -> u64 {
     let stem = match word.as_bytes() {
-        _ if ["yours", "days", "terms"].iter().any(|distinct| word.eq_ignore_ascii_case(distinct)) => word.len(),
+        _ if ["yours", "days", "terms", "runs"].iter().any(|distinct| word.eq_ignore_ascii_case(distinct)) => {
+            word.len()
+        }
         [stem @ .., before, b's' | b'S'] if stem.len() >= 2 && !before.eq_ignore_ascii_case(&b's') => word.len() - 1,
         _ => word.len(),
     };

@@ -21,6 +21,7 @@ fn pick(facts: &Facts, score: impl Fn(&Mention, Day) -> f32) -> Option<Choice> {
 fn is_plain(date: &Mention) -> bool {
     date.label.any(&[Date, Dated])
         && date.label.only(&[Date, Dated, Notice, Dateline, Contact, Reference, Our])
+        && !date.label.any(&[On, For])
         && !date.clause.has(Agreement)
 }
 
@@ -97,6 +98,7 @@ pub fn as_value_date(date: &Mention, kind: Kind) -> f32 {
         starts_loan && !own && (label.any(&[Interest, Fee, Repay]) || (label.has(Due) && date.topic == Some(Interest)));
     let named = best([
         (label.has(Effective), 5.0),
+        (clause.has(Effective) && label.has(Is), 4.5),
         (kind == Kind::RateSet && label.all(&[RateSet, Date]), 4.0),
         (label.has(Dated) && clause.has(Operative) && clause.any(&[Increase, Decrease, Cancel, Draw, Repay]), 3.4),
         (label.has(Date) && (own && !label.any(&[Start, End]) || changes), 5.0),
@@ -106,7 +108,7 @@ pub fn as_value_date(date: &Mention, kind: Kind) -> f32 {
             clause.has(Operative) && label.any(&[On, For]) && !in_range,
             if own || date.wide_topic == Some(concept(kind)) { 3.8 } else { 3.2 },
         ),
-        (label.has(On) && !in_range, if label.any(&[Share, Your]) { 3.4 } else { 2.8 }),
+        (label.has(On) && !in_range, if label.any(&[Share, Your]) || label.only(&[Date]) { 3.4 } else { 2.8 }),
         (
             clause.has(Operative) && !in_range && !label.any(&[Start, End, From, To, Period, Dated]),
             if label.has(Pay) { 3.2 } else { 2.4 },
@@ -160,9 +162,10 @@ pub fn value_date(facts: &Facts, kind: Kind, issued: Option<&Choice>, amount: Op
     let candidates = facts.dates().filter(|(date, _)| issued.is_none_or(|issued| issued.at != date.bytes.start));
     let scored =
         candidates.map(|(date, day)| (date, day, as_value_date(date, kind))).filter(|(.., score)| *score > 0.0);
+    let has_later = scored.clone().any(|(_, day, _)| Some(day) >= issued_on);
     let bids = scored.take(64).map(|(date, day, score)| {
         let with_amount = amount.is_some_and(|amount| amount.sentence == date.sentence);
-        let long_before = issued_on.is_some_and(|issued| (issued - day).get_days() > 20);
+        let long_before = has_later && issued_on.is_some_and(|issued| (issued - day).get_days() > 20);
         let confirmed = match kind {
             Kind::Interest | Kind::Fee => ends_period(day) || day.yesterday().is_ok_and(ends_period),
             Kind::Rollover => starts_period(day) && ends_period(day),
@@ -201,8 +204,11 @@ pub fn period(facts: &Facts, kind: Kind, value_date: Option<&Choice>, rows: &Row
         return (accrual_edge(facts, kind, rows, false), accrual_edge(facts, kind, rows, true));
     }
     let effective: Option<Day> = value_date.and_then(Choice::parsed);
+    // The "current period" of a new loan or rate is the new one, unless a newer is given too.
+    let has_new = facts.dates().any(|(date, _)| date.label.any(&[New, Next]) && date.label.any(&[Start, RangeStart]));
     let is_aside = |date: &Mention| {
-        date.label.any(&[Old, Past, Fixing, Agreement, Available])
+        date.label.any(&[Past, Fixing, Agreement, Available])
+            || date.label.has(Old) && (kind == Kind::Rollover || has_new)
             || date.section.has(Old) && kind == Kind::Rollover && !date.label.any(&[New, Next])
     };
     let end = pick(facts, |date, day| {

@@ -11,7 +11,7 @@ use crate::notice::vocabulary::{concepts, tags, word_is};
 
 const NAME_BYTES_MAX: usize = 100;
 const EVENT_WORDS: &[Concept] =
-    &[Draw, Drawing, Repay, Interest, Fee, RateSet, Rollover, Notice, Invoice, Unrelated, Revises, Withdraws, Subject];
+    &[Draw, Drawing, Repay, Interest, Fee, RateSet, Rollover, Notice, Invoice, Unrelated, Revises, Withdraws];
 
 pub fn deal_name(facts: &Facts) -> Option<Choice> {
     let mut bids = Vec::new();
@@ -21,6 +21,13 @@ pub fn deal_name(facts: &Facts) -> Option<Choice> {
                 && !pair.value.split(' ').any(|word| word.matches(char::is_numeric).count() > 4);
         let score = best([
             (named, 5.2),
+            (
+                pair.label.has(Reference)
+                    && pair.row < 6
+                    && pair.value.matches(' ').count() > 1
+                    && !pair.value.contains(char::is_lowercase),
+                3.1,
+            ),
             (pair.label.only(&[Description]) && pair.value.starts_with("Project "), 3.4),
             (
                 pair.label.has(Subject) && pair.label.only(&[Subject]),
@@ -155,7 +162,8 @@ fn offer<'a>(facts: &Facts, bytes: Range<usize>, cue: f32) -> Option<Bid<'a>> {
 fn without_event_words(facts: &Facts, bytes: Range<usize>) -> Range<usize> {
     let tags = tags(&facts.text, bytes.clone());
     let Some(first_name) = tags.iter().position(|tag| tag.any(&[Unknown, Deal])) else { return bytes };
-    let lead = tags[..first_name].iter().any(|tag| tag.any(EVENT_WORDS)) || facts.text[bytes.clone()].starts_with('[');
+    let lead = tags[..first_name].iter().any(|tag| tag.any(EVENT_WORDS) || tag.has(Subject))
+        || facts.text[bytes.clone()].starts_with('[');
     let start = if lead { tags[first_name].bytes.start } else { bytes.start };
     let trail = tags[first_name..].iter().find(|tag| tag.any(EVENT_WORDS));
     trimmed(&facts.text, start..trail.map_or(bytes.end, |tag| tag.bytes.start))
@@ -207,7 +215,7 @@ pub fn facility_name(facts: &Facts, deal: Option<&Choice>) -> Option<Choice> {
     let is_deal = |name: &str| deal.is_some_and(|deal| letters(&deal.best.value) == letters(name));
     let labelled = |pair: &&Pair| {
         pair.label.has(Facility)
-            && pair.label.only(&[Facility, Name, Description, Type])
+            && pair.label.only(&[Facility, Name, Description, Type, Draw, Repay, To])
             && pair.value.len() < NAME_BYTES_MAX
     };
     let mut bids: Vec<_> = facts
@@ -229,10 +237,41 @@ pub fn facility_name(facts: &Facts, deal: Option<&Choice>) -> Option<Choice> {
                     bytes,
                 )
             })
-            .find(|(name, _)| concepts(name).any(&[Facility, Loan, Agreement]) && !concepts(name).has(Notice));
+            .find(|(name, _)| {
+                concepts(name).any(&[Facility, Loan])
+                    && !concepts(name).any(&[Notice, Dated, Repay, Interest, Fee, Rollover])
+                    && !name.to_lowercase().contains("agreement")
+            });
         bids.extend(named.map(|(name, bytes)| Bid::at(bytes, name, 3.6)));
     }
+    if bids.is_empty() {
+        bids.extend(facility_in_wording(facts).map(|bytes| Bid::at(bytes.clone(), tidy(&facts.text[bytes]), 3.6)));
+    }
     choose(facts, bids)
+}
+
+/// "... draw GBP 1m under the Revolving Facility", or "prepay GBP 1m of Facility B".
+fn facility_in_wording(facts: &Facts) -> Option<Range<usize>> {
+    let sentence = facts
+        .sums()
+        .filter(|(sum, _)| sum.topic.is_some())
+        .map(|(sum, _)| &facts.sentences[sum.sentence])
+        .find(|sentence| sentence.form == Form::Prose)?;
+    sentence.tags.iter().filter(|tag| tag.has(Facility)).find_map(|tag| {
+        let before = facts.text[sentence.bytes.start..tag.bytes.start].trim_end().to_lowercase();
+        let next = facts.text[tag.bytes.end..sentence.bytes.end]
+            .split_whitespace()
+            .next()
+            .unwrap_or("")
+            .trim_end_matches([',', '.']);
+        let lettered = (1..=3).contains(&next.len())
+            && next.starts_with(|first: char| first.is_ascii_uppercase())
+            && !next[1..].contains(char::is_alphabetic);
+        let is_named = lettered || facts.text[tag.bytes.clone()].to_lowercase().starts_with("revolving");
+        let is_source = [" under", " under the", " of", " of the"].iter().any(|lead| before.ends_with(lead));
+        (is_source && is_named && !next.eq_ignore_ascii_case("agreement"))
+            .then(|| tag.bytes.start..tag.bytes.end + if lettered { next.len() + 1 } else { 0 })
+    })
 }
 
 /// The title of the agreement that the notice gives a date.

@@ -59,7 +59,10 @@ pub fn borrower(facts: &Facts, deal: Option<&str>, to_lender: bool) -> Option<Ch
         })
         .filter_map(|pair| labelled(pair, to_lender, to_agent))
         .collect();
-    for sentence in facts.wording().filter(|sentence| !sentence.section.has(Envelope)) {
+    for sentence in facts.wording().filter(|sentence| {
+        !sentence.section.has(Envelope)
+            || facts.pair_at(sentence.bytes.end - 1).is_some_and(|pair| pair.label.has(Subject))
+    }) {
         bids.extend(
             names(facts, sentence).into_iter().take(8).map(|name| in_wording(facts, sentence, name, to_lender)),
         );
@@ -105,7 +108,10 @@ fn labelled<'a>(pair: &Pair, to_lender: bool, to_agent: bool) -> Option<Bid<'a>>
     let score = best([
         (label.has(Borrower) && label.only(&[Borrower, Name, From, To]), 5.2),
         (label.has(Borrower) && label.only(&[Borrower, Name, Unknown]) && is_company, 4.0),
-        (label.only(&[To, From]) && concepts(&pair.value[name.len()..]).has(Borrower), 5.0),
+        (
+            label.only(&[To, From]) && !pair.value.contains('@') && concepts(&pair.value[name.len()..]).has(Borrower),
+            5.0,
+        ),
         (
             label.has(From) && label.only(&[From]) && !to_lender && !pair.section.has(Envelope),
             plain + points([(to_agent, 0.8)]),
@@ -215,7 +221,10 @@ fn name_ending(text: &str, bytes: Range<usize>) -> Option<Range<usize>> {
         if joins && (word != "of" || (before.len() > 1 && concepts(before).any(&[Unknown, Bank]))) {
             continue;
         }
-        if !(capitalised || (start.is_none() && word_is(word, Company))) || parted || (is_grammar && !is_role) {
+        if !(capitalised || (start.is_none() && (word_is(word, Company) || word.matches('.').count() > 1)))
+            || parted
+            || (is_grammar && !is_role)
+        {
             break;
         }
         (start, next) = (Some(begins), word);
@@ -237,7 +246,7 @@ fn in_wording<'a>(facts: &Facts, sentence: &Sentence, name: Range<usize>, to_len
     let pair = facts.pair_at(name.start).map(|pair| pair.label).unwrap_or_default();
     let is_others = before.any(&[Beneficiary, Bank])
         || role.is_some_and(|role| !role.has(Borrower))
-        || pair.any(&[Agent, Bank, Contact])
+        || pair.any(&[Agent, Bank])
         || (pair.has(Lender) && sentence.form != Form::Prose)
         || (to_lender && pair.any(&[To, Beneficiary, Credit]));
     let acts = sentence.form == Form::Prose
@@ -246,7 +255,7 @@ fn in_wording<'a>(facts: &Facts, sentence: &Sentence, name: Range<usize>, to_len
         (role.is_some() || before.has(Borrower), 5.0),
         (first.has(Acts) && acts, 4.6),
         (acts, 3.5),
-        (pair.any(&[Subject, Deal]), 2.8),
+        (pair.any(&[Subject, Deal]), 3.1),
         (true, if to_lender { 2.7 } else { 3.2 }),
     ]);
     Bid::at(name.clone(), tidy(&facts.text[name]), if is_others { 0.0 } else { score })

@@ -113,7 +113,10 @@ pub fn fee_type(facts: &Facts) -> Option<Choice> {
         for at in sentence.tags.iter().positions(|tag| tag.has(Fee) && tag.is_asserted()) {
             let Some(bytes) = fee_name(facts, &sentence.tags[..=at]) else { continue };
             let score = best([(priced, 4.6), (sentence.form != Form::Prose, 4.2), (true, 3.4)])
-                + points([(in_wire, -2.0), (bytes == sentence.tags[at].bytes || sentence.concepts.has(Acts), 0.8)]);
+                + points([
+                    (in_wire || facts.text[bytes.clone()].to_lowercase().starts_with("ongoing"), -2.0),
+                    (bytes == sentence.tags[at].bytes || sentence.concepts.has(Acts), 0.8),
+                ]);
             bids.push(Bid::at(bytes.clone(), tidy(&facts.text[bytes]), score));
         }
     }
@@ -134,6 +137,7 @@ fn fee_name(facts: &Facts, tags: &[Tag]) -> Option<std::ops::Range<usize>> {
             Little, Total, Global, Share, Your, Our, Acts, Is, Due, Pay, Notice, Company, Period, New, Old, Amount,
             Currency, Revises, Net,
         ]);
+        let is_grammar = is_grammar && !word.eq_ignore_ascii_case("participation");
         let same_case =
             word.starts_with(char::is_uppercase) == facts.text[fee.bytes.clone()].starts_with(char::is_uppercase);
         let is_further = start < fee.bytes.start

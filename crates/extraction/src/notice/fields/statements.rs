@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::notice::choice::{Bid, Choice, best, choose, choose_by};
-use crate::notice::facts::{Facts, Form, Sentence, tidy};
+use crate::notice::facts::{Facts, Form, Sentence, tidy, within};
 use crate::notice::gather::trimmed;
 use crate::notice::vocabulary::Concept::*;
 use crate::notice::vocabulary::{Concepts, Tag, concepts};
@@ -26,11 +26,35 @@ pub fn purpose(facts: &Facts) -> Option<Choice> {
         let stated = facts.wording().filter_map(|sentence| stated_purpose(facts, sentence));
         bids.extend(stated.map(|(bytes, score)| Bid::at(bytes.clone(), text(&bytes), score)));
     }
+    if bids.is_empty() {
+        bids.extend(drawn_for(facts).map(|bytes| Bid::at(bytes.clone(), text(&bytes), 3.2)));
+    }
     // Every use that the notice gives must reach the check, so several make one value.
     let mut choice = choose(facts, bids.iter().max_by(|one, other| one.score.total_cmp(&other.score)).cloned())?;
     choice.best.value =
         itertools::Itertools::join(&mut itertools::Itertools::unique(bids.iter().take(8).map(|bid| &bid.value)), "; ");
     Some(choice)
+}
+
+/// "... draw USD 5m on 3 May for a new plant in Lyon": a "for" that leads to no date, period, party or account.
+fn drawn_for(facts: &Facts) -> Option<Range<usize>> {
+    let (sum, _) =
+        facts.sums().find(|(sum, _)| sum.topic == Some(Draw) && facts.sentences[sum.sentence].form == Form::Prose)?;
+    let sentence = &facts.sentences[sum.sentence];
+    let links = sentence
+        .tags
+        .iter()
+        .filter(|tag| tag.bytes.start > sum.bytes.start && facts.text[tag.bytes.clone()].eq_ignore_ascii_case("for"));
+    links.map(|link| trimmed(&facts.text, link.bytes.end..sentence.bytes.end)).find(|bytes| {
+        let words: Vec<_> = within(&sentence.tags, bytes, |tag| &tag.bytes).iter().take(5).collect();
+        let opening = bytes.start..words.last().map_or(bytes.start, |last| last.bytes.end);
+        let is_other = words.iter().any(|tag| {
+            tag.any(&[
+                Period, Account, Agreement, Borrower, Lender, Company, Effective, Date, Pay, Share, Type, Facility,
+            ])
+        });
+        words.iter().filter(|tag| tag.has(Unknown)).count() >= 2 && !is_other && facts.mentions_in(&opening).is_empty()
+    })
 }
 
 /// The words after "will be used for" or "to finance".
@@ -48,6 +72,7 @@ fn stated_purpose(facts: &Facts, sentence: &Sentence) -> Option<(Range<usize>, f
     let start = match &tags[opener] {
         tag if tag.has(Aim) => tag.bytes.start + facts.text[tag.bytes.clone()].find(' ')? + 1,
         tag if tag.concepts.all(&[Purpose, Is]) => tag.bytes.end,
+        tag if tag.concepts.all(&[Use, To]) => tag.bytes.end,
         tag if tag.has(Purpose) => rest.iter().take(8).find(|tag| tag.has(Is))?.bytes.end,
         _ => rest
             .iter()
@@ -55,12 +80,21 @@ fn stated_purpose(facts: &Facts, sentence: &Sentence) -> Option<(Range<usize>, f
             .find(|tag| tag.any(&[For, To, Aim]) && !tag.any(&[Account]))
             .map(|link| link.bytes.start + facts.text[link.bytes.clone()].find(' ').unwrap_or(link.bytes.len()))?,
     };
-    let bytes = trimmed(&facts.text, start..sentence.bytes.end);
+    // "... and credited to account 123" is no part of the purpose.
+    let wire = rest
+        .iter()
+        .position(|tag| tag.has(Account) && facts.text[tag.bytes.end..sentence.bytes.end].contains(char::is_numeric));
+    let opens_clause = |tag: &&Tag| tag.has(And) || facts.text[..tag.bytes.start].ends_with(", ");
+    let join = wire.and_then(|wire| rest[..=wire].iter().rfind(|tag| opens_clause(tag) && tag.bytes.start > start));
+    let bytes = trimmed(&facts.text, start..join.map_or(sentence.bytes.end, |join| join.bytes.start));
+    let of_money = of_money
+        || (tags[opener].has(Aim) && facts.text[tags[opener].bytes.clone()].to_lowercase().starts_with("for "));
     let said = concepts(&facts.text[bytes.clone()]);
-    let is_wire = tags[opener..].iter().take(6).any(|tag| tag.any(&[Account, Routing]))
+    let is_wire = tags[opener..].iter().take(6).any(|tag| tag.any(&[Account, Routing]) && tag.bytes.start < bytes.end)
         || facts.text[bytes.clone()].to_lowercase().contains("your ");
     let score = if tags[opener].has(Aim) { 3.6 } else { 4.2 };
-    (of_money && !is_wire && sentence.form == Form::Prose && said != Concepts::default()).then_some((bytes, score))
+    (of_money && !is_wire && (sentence.form == Form::Prose || tags[opener].has(Aim)) && said != Concepts::default())
+        .then_some((bytes, score))
 }
 
 /// What a form's question is answered with, when it is yes or no.

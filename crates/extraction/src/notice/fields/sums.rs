@@ -33,10 +33,11 @@ pub fn as_event_sum(sum: &Mention, kind: Kind) -> f32 {
     let generic = (accrual && label.has(Earned))
         || label.any(&[Amount, Total, Global, Share, Due, Pay, Credit, Debit, Remit])
         || (!accrual && label.any(&[Principal, Loan]))
-        || (of_loan && (label.any(&[Balance, New, Part]) || clause.has(Loan)));
+        || (of_loan && (label.any(&[Balance, New, Part, RateSet]) || clause.has(Loan)));
     let named = match (sum.topic, sum.wide_topic) {
         _ if kind == Kind::CommitmentChange => return as_change(sum),
         (Some(topic), _) if fits(topic) => 4.5,
+        (None, _) if kind == Kind::Drawdown && clause.has(Increase) && label.has(For) && !clause.has(Commitment) => 4.5,
         (Some(Interest), _) if of_loan && label.any(&[On, Principal, Loan, Balance]) && !label.has(Interest) => 3.0,
         (Some(_), _) => return 0.0,
         (None, Some(Interest)) if !accrual && sum.section.all(&[Interest, Projected]) => return 0.0,
@@ -52,13 +53,23 @@ pub fn as_event_sum(sum: &Mention, kind: Kind) -> f32 {
     };
     let is_base = label.any(&[Base, On, Earning])
         || (label.any(&[Principal, Balance, Loan, Commitment]) && !label.any(&[Interest, Fee, Due, Total]));
-    let stands = label.any(&[Balance, Commitment]) && (label.any(&[Old, New]) || !label.any(&[Repay, Draw, Full]));
+    let stands = label.any(&[Balance, Commitment])
+        && (label.any(&[Old, New]) || !(label.any(&[Repay, Draw, Full]) || clause.has(Full)));
     let aside = label.any(&[Aside, Available, Agreement]) || (label.has(Tax) && !label.any(&[Total, Net, Old]));
     named
         + points([
             (aside && !label.any(&[Fee, Draw]) || label.has(Aside), -3.5),
             (sum.hedged || sum.sum().is_some_and(|sum| sum.is_zero()), -3.0),
             (label.has(Net), -1.5),
+            (!of_loan && (label.has(Afterwards) || clause.has(Afterwards) && label.has(Is)), -3.0),
+            (
+                sum.topic.is_none()
+                    && label.has(Facility)
+                    && label.any(&[Of, End])
+                    && !label.any(&[Amount, Loan, Total]),
+                -2.0,
+            ),
+            (label.has(Type) && label.only(&[Type, Fee, Unknown]), -1.5),
             (label.has(Next) && !of_loan, -3.0),
             (!accrual && label.has(Earned), -2.5),
             (accrual && label.has(Earned) && !label.has(Row), 0.7),
@@ -115,10 +126,16 @@ fn value(bid: &Bid) -> Decimal {
 }
 
 pub fn amount(facts: &Facts, kind: Kind, rows: &Rows) -> Option<Choice> {
+    let is_sole = facts.sums().filter(|(sum, _)| !sum.label.has(Aside)).map(|(_, sum)| sum).all_equal();
     // A bill for nothing is still a bill, when it has no other sum.
     let all_zero = facts.sums().all(|(_, sum)| sum.is_zero());
-    let mut bids =
-        bids(facts, |sum, _| if is_share(sum) { 0.0 } else { as_event_sum(sum, kind) + points([(all_zero, 3.0)]) });
+    let mut bids = bids(facts, |sum, _| {
+        if is_share(sum) {
+            0.0
+        } else {
+            as_event_sum(sum, kind) + points([(all_zero, 3.0), (is_sole && as_event_sum(sum, kind) >= 2.0, 0.6)])
+        }
+    });
     let shares: Vec<_> =
         facts.sums().filter(|(sum, _)| is_share(sum)).map(|(_, value)| value).take(COMPARED_MAX).collect();
     let largest = bids.iter().filter(|bid| bid.score >= 2.0).map(value).max();
@@ -228,7 +245,7 @@ pub fn share(facts: &Facts, kind: Kind, amount: Option<&Choice>, rows: &Rows) ->
                         (!sum.label.has(Share) && total == Some(value), -2.0),
                     ])
             }
-            false if kind == Kind::CommitmentChange => best([(sum.label.any(&[Remit, Credit]), 3.0)]),
+            false if kind == Kind::CommitmentChange => best([(sum.label.has(Remit), 3.0)]),
             false => best([(told, if to_lender { 3.0 } else { 2.0 })]).min(as_event_sum(sum, kind)),
         }
     });

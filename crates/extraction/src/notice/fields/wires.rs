@@ -6,7 +6,7 @@ use loans::reading::{Kind, Payee, WireDetails};
 
 use super::parties::same_name;
 use crate::notice::choice::{Bid, Choice, best, choose};
-use crate::notice::facts::{Facts, Form, Sentence, letters, tidy, within};
+use crate::notice::facts::{Facts, Form, Mention, Sentence, Value, letters, tidy, within};
 use crate::notice::vocabulary::Concept::*;
 use crate::notice::vocabulary::{Concepts, Tag};
 
@@ -165,6 +165,7 @@ fn payee(facts: &Facts, block: &Block, kind: Kind, route: Route, names: Option<(
             (lends && !wide.has(Remit) && block.routing.is_none(), 3.3),
             (wide.has(Debit), 3.8),
             (lends && !wide.has(Remit), 2.9),
+            (lends && !wide.any(&[Share, Lender]) && !facts.pairs.iter().any(|pair| pair.label.has(Lender)), 2.9),
             (block.routing.is_none() && !wide.any(&[Pay, Remit, Credit, Our]), 2.0),
         ]),
     };
@@ -221,10 +222,16 @@ fn numbers(facts: &Facts) -> Vec<Number> {
             if is_iban && !label.has(Identifier) {
                 push(tag.bytes.start, sentence.row, said(), true, None);
             } else if tag.any(&[Account, Routing]) {
-                push(after_label(facts, &sentence.tags[at..]), sentence.row, said(), tag.has(Account), None);
+                push(number_start(facts, sentence, at), sentence.row, said(), tag.has(Account), None);
             }
         }
     }
+    // The bank's own "loan account" is where no money goes.
+    numbers.retain(|number| {
+        !facts.text[facts.text.floor_char_boundary(number.bytes.start.saturating_sub(24))..number.bytes.start]
+            .to_lowercase()
+            .contains("loan acc")
+    });
     numbers.sort_by_key(|number| number.bytes.start);
     numbers.dedup_by(|later, first| {
         let same = later.bytes.start < first.bytes.end;
@@ -232,6 +239,22 @@ fn numbers(facts: &Facts) -> Vec<Number> {
         same
     });
     numbers
+}
+
+/// Where the number that a word announces starts: right after its label, or else further along the row, past a bank's
+/// name and address.
+fn number_start(facts: &Facts, sentence: &Sentence, at: usize) -> usize {
+    let near = after_label(facts, &sentence.tags[at..]);
+    if sentence.tags[at].has(Routing) || number_at(facts, near, true).is_some() {
+        return near;
+    }
+    let later = facts.mentions_in(&(near..near + 160)).iter().take_while(|value| value.row == sentence.row);
+    let is_number = |value: &&Mention| {
+        matches!(value.value, Value::Figure(_))
+            && value.bytes.len() >= 6
+            && value.label.only(&[Number, Not, Unknown, Bank, Account, Borrower, Pay, Draw, Drawing])
+    };
+    later.into_iter().find(is_number).map_or(near, |number| number.bytes.start)
 }
 
 /// Skips the "no." or the "with you" between a label and its number.

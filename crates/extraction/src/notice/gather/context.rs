@@ -43,8 +43,10 @@ pub(super) fn attach(facts: &mut Facts, rows: &[Row], tables: &[Table]) {
 
 /// Types a bare figure, and marks the values of a line that reads as a row of an accrual table.
 fn from_row(facts: &Facts, mention: &mut Mention, row: &Row) {
-    let is_entry = facts.sentences[mention.sentence].form != Form::Prose;
-    let values = facts.mentions_in(&(row.cells[0].bytes.start..row.cells[row.cells.len() - 1].bytes.end));
+    let sentence = &facts.sentences[mention.sentence];
+    let is_entry = sentence.form != Form::Prose;
+    let line = row.cells[0].bytes.start..row.cells[row.cells.len() - 1].bytes.end;
+    let values = facts.mentions_in(if row.cells.len() > 1 { &line } else { &sentence.bytes });
     let is_figure =
         |other: &Mention| other.date().is_none() && facts.text[other.bytes.clone()].contains(['.', ',', '%']);
     let is_tabular = is_entry
@@ -139,7 +141,10 @@ fn from_wording(facts: &Facts, index: usize, mention: &mut Mention) {
     mention.label = gathered(before.iter().chain(after)).with(link.map(|tag| tag.concepts).unwrap_or_default());
     // "The USD 50m Facility Agreement" gives a size, and "value 3 May" a value date.
     let names_size = after.iter().take_while(|tag| !tag.has(Of)).last().is_some_and(|tag| {
-        tag.any(&[Agreement, Facility]) && !tag.any(&[Loan, Available]) && !mention.label.has(Draw)
+        tag.any(&[Agreement, Facility])
+            && !tag.any(&[Loan, Available])
+            && !text[tag.bytes.clone()].eq_ignore_ascii_case("tranche")
+            && !mention.label.has(Draw)
             || tag.has(Agreement)
     });
     if names_size && mention.sum().is_some() && !after.iter().any(|tag| tag.has(Of)) {
@@ -227,7 +232,7 @@ fn from_layout(facts: &Facts, index: usize, mention: &mut Mention, row: &Row, ta
         .rev()
         .take(LOOK_BACK_MAX)
         .find(|cell| !is_bare(facts, cell) && !concepts(&facts.text[cell.bytes.clone()]).only(&[]));
-    let label = match pair.filter(|pair| !pair.label.only(&[])) {
+    let label = match pair.filter(|pair| !pair.label.only(&[]) || pair.label.any(&[On, Of])) {
         Some(pair) => Some(&pair.label_bytes),
         None => beside.filter(|_| bare).map(|cell| &cell.bytes),
     };
@@ -276,7 +281,12 @@ fn apply_label(facts: &Facts, index: usize, mention: &mut Mention, label: &Range
         && ["plus ", "+ "].iter().any(|plus| facts.text[label.clone()].to_lowercase().contains(plus));
     let concepts = if is_sum_of_parts { Concepts::of(&[Rate, AllIn]) } else { concepts };
     let is_bare_value = facts.sentences[mention.sentence].tags.iter().all(|tag| tag.bytes.start < value_start);
-    if lead_in.split_whitespace().nth(8).is_some() {
+    // A title may have the notice's date beside it.
+    let is_title = concepts.has(Notice)
+        && mention.row < 3
+        && !concepts.any(&[Date, Issued, Dated, Effective])
+        && mention.date().is_some();
+    if lead_in.split_whitespace().nth(8).is_some() || mention.clause.has(Acts) || is_title {
         return;
     }
     if follows_like {

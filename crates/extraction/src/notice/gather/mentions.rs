@@ -184,7 +184,10 @@ pub(super) fn type_figure(mention: &mut Mention, text: &str, is_entry: bool, in_
         mention.value = Value::Rate(rate);
     } else if !names_number
         && (in_cents && (names_sum && (is_entry || amount.value >= Decimal::ONE_HUNDRED) || in_table)
-            || names_sum && is_entry && amount.value.scale() <= 2 && (printed.len() > 4 || label.has(Amount)))
+            || names_sum
+                && is_entry
+                && amount.value.scale() <= 2
+                && (printed.len() > 4 || (label.has(Amount) && printed.len() > 2)))
     {
         mention.value = Value::Sum(amount.clone());
     }

@@ -129,7 +129,11 @@ fn in_cell(facts: &Facts, cell: &Cell, beside: Option<&Cell>, below: Option<&Cel
     let all: Concepts = tags.iter().map(|tag| tag.concepts).collect();
     let wording = text[cell.bytes.clone()].split('(').next().unwrap_or("");
     let values = facts.mentions_in(&(cell.bytes.start..cell.bytes.start + wording.len()));
-    let has_value = values.iter().any(|mention| matches!(mention.value, Value::Sum(_)));
+    let ends_in_code = values.last().is_some_and(|last| {
+        matches!(last.value, Value::Figure(_)) && last.bytes.len() > 4 && last.bytes.end == cell.bytes.end
+    });
+    let is_taken = ends_in_code && beside.is_some_and(|beside| !is_bare(facts, beside));
+    let has_value = is_taken || values.iter().any(|mention| matches!(mention.value, Value::Sum(_)));
     if tags.is_empty() || tags.len() > LABEL_WORDS_MAX || is_bare(facts, cell) {
         return pairs;
     }

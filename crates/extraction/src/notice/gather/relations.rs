@@ -31,7 +31,12 @@ fn mark_range(facts: &mut Facts, index: usize) {
         && facts.text[first.label_bytes.clone()].to_lowercase().contains("between");
     let is_unheaded =
         between.trim().is_empty() && first.label.has(Concept::Row) && first.label.only(&[Concept::Row, Unknown]);
-    if is_dash || is_link || is_between || is_unheaded {
+    // A period's two dates may be joined by a word of any language.
+    let is_period = first.label.has(Period)
+        && !words.is_meaningful()
+        && between.split_whitespace().count() == 1
+        && between.contains(char::is_alphabetic);
+    if is_dash || is_period || is_link || is_between || is_unheaded {
         first.mark(Concepts::of(&[RangeStart]));
         second.label = first.label.without(&[RangeStart, Start, From]).with(words);
         second.mark(Concepts::of(&[RangeEnd]));

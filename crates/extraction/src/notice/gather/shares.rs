@@ -1,5 +1,6 @@
 //! Tells a lender's share from the whole, and finds what it is a share of.
 
+use itertools::Itertools;
 use rust_decimal::{Decimal, dec};
 
 use super::context::LOOK_BACK_MAX;
@@ -15,6 +16,9 @@ pub(super) fn mark(facts: &mut Facts) {
         facts.sums().filter(|(sum, _)| !sum.label.any(&[Your, Aside, Commitment])).map(|(_, value)| value).max();
     let names_whole = facts.sums().any(|(sum, _)| sum.label.any(&[Global, Share]))
         || facts.pairs.iter().any(|pair| pair.label.has(Lender));
+    let names_whole = names_whole
+        || facts.sums().filter(|(sum, _)| sum.label.has(Balance)).map(|(sum, _)| sum.label.has(Your)).unique().count()
+            == 2;
     // "You hold 7.5%, so 354,000 is yours."
     let held = facts.rates().filter(|(rate, _)| {
         rate.label.any(&[Your, Share]) && !rate.label.any(&[Rate, Margin, BaseRate, AllIn, Interest])

@@ -123,16 +123,20 @@ impl Sheet {
         let in_column = above.cells.len() > 1 && (last.left - next.left).abs() < ALIGNED_POINTS;
         let wrapped = (last_line_bytes >= WRAPPED_LINE_BYTES && is_wording(first))
             || (in_column && first.split(' ').count() > 3 && first.contains(char::is_lowercase));
-        let goes_on = dangles(first) || in_lower_case || (wrapped && !row.starts_paragraph);
+        let goes_on =
+            dangles(first) || second.starts_with("(the ") || in_lower_case || (wrapped && !row.starts_paragraph);
         let in_sentence =
             goes_on && !ended && (!is_label(second) || (is_wording(first) && second.starts_with(char::is_numeric)));
-        if row.cells.len() > 1 || !(in_sentence || parts_date(first, second)) {
+        // A long label may wrap, with its value beside its last line.
+        let in_label = dangles(first) && above.cells.len() == 1 && second.ends_with(':');
+        if !in_label && (row.cells.len() > 1 || !(in_sentence || parts_date(first, second))) {
             return self.rows.push(row);
         }
         self.fill(last.bytes.end..next.bytes.start, " ");
-        if let Some(last) = self.rows.last_mut().and_then(|above| above.cells.last_mut()) {
-            last.bytes.end = row.cells.remove(0).bytes.end;
-        }
+        let Some(above) = self.rows.last_mut() else { return };
+        let end = row.cells.remove(0).bytes.end;
+        above.cells.last_mut().into_iter().for_each(|last| last.bytes.end = end);
+        above.cells.append(&mut row.cells);
     }
 }
 

@@ -126,7 +126,10 @@ fn could_head(facts: &Facts, row: &Row) -> bool {
     let heads = sentences.iter().filter(|sentence| sentence.tags.iter().any(|tag| tag.any(HEADS))).count();
     let known = sentences.iter().filter(|sentence| !sentence.concepts.has(Unknown)).count();
     (2..=COLUMNS_MAX).contains(&row.cells.len())
-        && (heads * 3 >= row.cells.len() * 2 || known == sentences.len() || (heads > 0 && row.cells.len() > 4))
+        && (heads * 3 >= row.cells.len() * 2
+            || known == sentences.len()
+            || is_whole_and_lender(&sentences.iter().map(|sentence| sentence.concepts).collect::<Vec<_>>())
+            || (heads > 0 && row.cells.len() > 4))
         && row.cells.iter().all(|cell| !is_bare(facts, cell))
         && facts
             .mentions_in(&span(row))
@@ -173,5 +176,14 @@ fn stacked(facts: &Facts, rows: &[Row]) -> Vec<Column> {
         let heading = itertools::join(cells.map(|cell| &facts.text[cell.bytes.clone()]), " ");
         Column { cell: cell.clone(), concepts: concepts(&heading) }
     };
-    widest.iter().map(column).collect()
+    let mut columns: Vec<_> = widest.iter().map(column).collect();
+    if is_whole_and_lender(&columns.iter().map(|column| column.concepts).collect::<Vec<_>>()) {
+        columns[1].concepts = Concepts::of(&[Share]);
+    }
+    columns
+}
+
+/// "Global" beside a bank's name.
+fn is_whole_and_lender(headings: &[Concepts]) -> bool {
+    matches!(headings, [whole, lender] if whole.any(&[Global, Total, Facility]) && !whole.has(Unknown) && lender.has(Unknown) && (lender.has(Bank) || whole.has(Global)))
 }

@@ -9,7 +9,8 @@ use models::Encoder;
 use self::classifier::meanings;
 use super::draft::Draft;
 use super::facts::{Facts, Form, Mention, Value, tidy};
-use super::vocabulary::Concept::*;
+use super::kind::concept;
+use super::vocabulary::Concept::{self, *};
 use super::vocabulary::Tag;
 
 /// The examples of each meaning that the classifier is fitted to.
@@ -29,7 +30,11 @@ pub(super) fn interpret(facts: &mut Facts, draft: &Draft, encoder: &Encoder) -> 
         && (!main.kind.is_sure()
             || (kind == Kind::Other && !facts.wording().any(|sentence| sentence.concepts.has(Unrelated))))
     {
-        marked |= interpret_wording(facts, encoder)?;
+        marked |= interpret_wording(
+            facts,
+            encoder,
+            (kind != Kind::Other && main.kind.confidence().get() > 0.5).then(|| concept(kind)),
+        )?;
     }
     if kind == Kind::Other && !marked {
         return Ok(false);
@@ -113,7 +118,8 @@ fn interpret_pairs(facts: &mut Facts, encoder: &Encoder) -> Result<bool, models:
 }
 
 /// Reads the headings at the top, and the sentences that give a sum, for the event that they describe.
-fn interpret_wording(facts: &mut Facts, encoder: &Encoder) -> Result<bool, models::Error> {
+/// Where one event is `likely` already, the encoder may confirm it and no other.
+fn interpret_wording(facts: &mut Facts, encoder: &Encoder, likely: Option<Concept>) -> Result<bool, models::Error> {
     let telling = |at: &usize| {
         let sentence = &facts.sentences[*at];
         let has_sum = facts.mentions_in(&sentence.bytes).iter().any(|value| value.sum().is_some());
@@ -136,6 +142,9 @@ fn interpret_wording(facts: &mut Facts, encoder: &Encoder) -> Result<bool, model
     for (at, (concepts, chance)) in
         indexes.into_iter().zip(meanings(encoder, "events", &texts)?).filter_map(|(at, meaning)| Some((at, meaning?)))
     {
+        if likely.is_some_and(|likely| !concepts.has(likely)) {
+            continue;
+        }
         let sentence = &mut facts.sentences[at];
         sentence.concepts = sentence.concepts.with(concepts);
         sentence.tags.push(Tag {
