@@ -49,6 +49,26 @@ fn a_stopped_notice_can_be_checked_again_once_its_cause_is_gone() {
 }
 
 #[test]
+fn nobody_types_a_stop_away_alone() {
+    let desk = revolver();
+    desk.approve(&desk.send(&ten_million()), &[]).one();
+    let copy = desk.send(&format!("{}\nSent again.\n", ten_million()));
+    assert_eq!(copy["status"], "rejected");
+    for (name, set) in [("checker", "loan_reference=X9"), ("other", "replaces=revises")] {
+        desk.run_as(name, &["review", "recheck", &text(&copy["id"]), "--set", set]).one();
+        assert_eq!(desk.approve_as(&format!("{name}\u{200b}"), &copy, &[]).refusal(), "four-eyes");
+    }
+}
+
+#[test]
+fn a_withdrawal_that_matches_nothing_is_filed_on_approval() {
+    let desk = revolver();
+    let withdrawal = desk.send(&format!("{}\nWe hereby withdraw our request dated March 3, 2025.\n", ten_million()));
+    assert!(verdict(&withdrawal).contains("replaces"));
+    assert_eq!(desk.approve(&withdrawal, &[]).one()["status"], "filed");
+}
+
+#[test]
 fn whoever_overrides_a_confident_amount_becomes_its_maker() {
     let desk = revolver();
     let notice = desk.send(&ten_million());

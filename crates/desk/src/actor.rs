@@ -49,9 +49,10 @@ impl Actor {
         if self.role < role { Err(Error::Forbidden { needs: role }) } else { Ok(()) }
     }
 
-    /// A change of case does not make another person.
+    /// Case, punctuation and invisible characters do not make another person.
     pub(crate) fn is_among(&self, names: &[String]) -> bool {
-        names.iter().any(|name| name.to_lowercase() == self.name.to_lowercase())
+        let letters = |name: &str| name.to_lowercase().replace(|it: char| !it.is_alphanumeric(), "");
+        names.iter().any(|name| letters(name) == letters(&self.name))
     }
 
     /// Refuses to let a person check what they made.

@@ -30,7 +30,7 @@ const SHARED_FIELDS: [NoticeField; 8] = [
 const REPEATED_FIELDS: [NoticeField; 3] = [NoticeField::Currency, NoticeField::ValueDate, NoticeField::Account];
 
 /// Whoever overrides one of these, when it was read with confidence, decides where or when money moves.
-const GUARDED_FIELDS: [NoticeField; 9] = [
+const GUARDED_FIELDS: [NoticeField; 13] = [
     NoticeField::Amount,
     NoticeField::Currency,
     NoticeField::LenderShareAmount,
@@ -40,6 +40,10 @@ const GUARDED_FIELDS: [NoticeField; 9] = [
     NoticeField::PeriodStart,
     NoticeField::PeriodEnd,
     NoticeField::Account,
+    NoticeField::LoanReference,
+    NoticeField::Replaces,
+    NoticeField::ReplacedNoticeDate,
+    NoticeField::ReplacedReference,
 ];
 
 /// Normalised values by the name of their target.
@@ -90,7 +94,9 @@ impl Corrections {
             let target = Target::parse(name, &reading.content)?;
             let value = target.normalise(value, &reading.content)?;
             let sure = |field: &Field| field.confidence.get() >= gate;
-            if target.is_guarded() && target.field(&before).is_some_and(|it| sure(&it) && !same(&it.value, &value)) {
+            // To call a notice a revision is to undo another, so silence on that counts as a sure reading.
+            let undoes = matches!(target, Target::Field(_, NoticeField::Replaces)) && !value.is_empty();
+            if target.is_guarded() && target.field(&before).map_or(undoes, |it| sure(&it) && !same(&it.value, &value)) {
                 overridden.push(target.to_string());
             }
             let (was, was_confidence) = target.field(reading).map(|field| (field.value, field.confidence)).unzip();

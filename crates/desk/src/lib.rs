@@ -4,6 +4,7 @@
 //! facts. The objects that both give back are in [`view`].
 
 mod actor;
+mod approval;
 mod archive;
 mod audit;
 mod booking;
