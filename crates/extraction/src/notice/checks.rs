@@ -7,6 +7,7 @@ use super::draft::Draft;
 use super::facts::{Facts, Form, Mention, Value};
 use super::fields::{dates, sums};
 use super::vocabulary::Concept::*;
+use crate::values::Scan;
 
 pub(super) fn cross_check(facts: &Facts, draft: &mut Draft) {
     for event in 0..draft.events.len() {
@@ -58,7 +59,9 @@ fn contradiction<'a>(
             format!("The words and the figures differ: {} against {}.", printed(words), printed(sum)),
         ));
     }
-    if sum.amount()?.badly_grouped {
+    // India groups in lakhs and crores, whether or not the currency stands beside the figure.
+    let in_rupees = || Scan::new(&facts.text).currencies().iter().any(|found| found.value == "INR");
+    if sum.amount()?.badly_grouped && !in_rupees() {
         return Some((
             sum,
             format!("The digits of {} are not grouped in threes, so one may be missing.", printed(sum)),
@@ -76,7 +79,7 @@ fn contradiction<'a>(
             && [sum, *other].iter().all(|sum| sums::as_event_sum(sum, kind) >= 4.5)
             && is_disputed;
         let quotes = quotes || restates;
-        let slipped = other.amount().is_some_and(|amount| amount.badly_grouped)
+        let slipped = other.amount().is_some_and(|amount| amount.badly_grouped && !in_rupees())
             || differs_by_a_slip(value, *other_value)
                 && (other.topic == sum.topic
                     && other.label.only(&[

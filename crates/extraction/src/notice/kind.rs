@@ -265,8 +265,12 @@ fn figures(facts: &Facts, kind: Kind) -> f32 {
             points([(facts.sums().any(own), 2.5), (stated(Old) && stated(New), 1.5), (dated, 1.0)])
         }
         Kind::Interest => {
-            let is_earned =
-                |sum: &Mention| sum.label.any(&[Row, Earned]) && sum.label.has(Interest) && !sum.clause.has(Projected);
+            let names_fee = facts.wording().any(|sentence| sentence.concepts.has(Fee));
+            let is_earned = |sum: &Mention| {
+                (sum.label.all(&[Row, Interest])
+                    || sum.label.has(Earned) && (sum.label.has(Interest) || (sum.topic.is_none() && !names_fee)))
+                    && !sum.clause.has(Projected)
+            };
             points([(facts.sums().any(own), 3.0), (facts.sums().any(|(sum, _)| is_earned(sum)), 1.5)])
         }
         Kind::Fee => points([
@@ -281,22 +285,23 @@ fn figures(facts: &Facts, kind: Kind) -> f32 {
 fn other<'a>(facts: &Facts, titles: &[(&Sentence, Vec<&Tag>, f32)], main: &Case, lift: f32) -> Bid<'a, Kind> {
     let titled = titles.iter().find(|(_, tags, weight)| *weight >= 3.0 && tags.iter().any(|tag| tag.has(Unrelated)));
     let has_figures = facts.sums().any(|(sum, _)| {
-        !sum.label.any(&[Agreement, Deal, Aside]) && (sum.topic.is_some() || !sum.clause.has(Agreement))
+        !sum.label.any(&[Deal, Aside]) && (sum.topic.is_some() || sum.label.has(Acts) || !sum.clause.has(Agreement))
     }) || facts.rates().next().is_some();
     let withdraws = facts.wording().any(|sentence| sentence.concepts.has(Withdraws));
-    let is_cover =
-        facts.sentences.first().is_some_and(|first| first.form == Form::Heading && first.concepts.only(&[Contact]));
+    let is_cover = facts.sentences.first().is_some_and(|first| {
+        first.form == Form::Heading && first.concepts.has(Contact) && first.concepts.only(&[Contact])
+    });
     let lends = facts
         .wording()
         .any(|sentence| sentence.concepts.any(&[Borrower, Lender, Deal, Share, Principal, Commitment, Drawing, AllIn]));
     let unrelated = facts.wording().filter(|sentence| sentence.concepts.has(Unrelated)).count();
-    // A reviewer can confirm a guess at the kind, so one that has a sum and a day is offered, level with this.
+    // A reviewer can confirm a guess at the kind, so one that has a sum and a day is offered, just ahead of this.
     let is_plausible = lift >= 1.0
         && unrelated == 0
         && facts.sums().any(|(sum, _)| sums::as_event_sum(sum, main.kind) >= 2.0)
         && facts.dates().any(|(date, _)| dates::as_value_date(date, main.kind) >= 2.0);
     let score = best([
-        (lift < NOTICE_MIN, if is_plausible { lift } else { 5.0 - lift / 2.0 }),
+        (lift < NOTICE_MIN, if is_plausible { lift - 0.7 } else { 5.0 - lift / 2.0 }),
         (titled.is_some() && main.title < TITLE, lift.min(5.0) + 1.5),
         (unrelated > 1 && !lends, lift + 1.5),
         (
@@ -314,7 +319,7 @@ fn other<'a>(facts: &Facts, titles: &[(&Sentence, Vec<&Tag>, f32)], main: &Case,
         ),
         (
             main.title < 2.5 && main.operative < OPERATIVE && main.figures < 2.0,
-            if is_plausible { lift } else { lift + 1.0 },
+            if is_plausible { lift - 0.7 } else { lift + 1.0 },
         ),
         (!has_figures && !withdraws && (main.title < TITLE || is_cover), lift + if is_cover { 1.5 } else { 0.75 }),
     ]);

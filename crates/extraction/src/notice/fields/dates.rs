@@ -171,14 +171,28 @@ pub fn value_date(facts: &Facts, kind: Kind, issued: Option<&Choice>, amount: Op
             Kind::Rollover => starts_period(day) && ends_period(day),
             _ => starts_period(day) && !date.label.any(&[Start, RangeStart]) && kind != Kind::Repayment,
         };
-        Bid::on(date, day, score + points([(with_amount, 0.6), (long_before && score > 2.3, -1.3)]))
-            .confirmed_if(confirmed)
+        Bid::on(
+            date,
+            day,
+            score
+                + points([
+                    (with_amount, 0.6),
+                    (long_before && score > 2.3, -1.3),
+                    (has_later && Some(day) < issued_on && !long_before && score < 4.0, -1.3),
+                ]),
+        )
+        .confirmed_if(confirmed)
     });
-    // A request to roll may name only the day on which the old period ends.
+    // A request to roll, or a reminder to repay, may name only the day on which the old period ends.
     let is_soon = |day: Day| issued_on.is_some_and(|issued| (0..=15).contains(&(day - issued).get_days()));
     let old_end = || {
         pick(facts, |date, day| {
-            best([(kind == Kind::Rollover && date.label.any(&[End, RangeEnd, Maturity]) && is_soon(day), 4.0)])
+            best([(
+                (kind == Kind::Rollover && date.label.any(&[End, RangeEnd, Maturity])
+                    || kind == Kind::Repayment && date.label.has(Maturity))
+                    && is_soon(day),
+                4.0,
+            )])
         })
     };
     let stated = choose(facts, bids);

@@ -38,8 +38,10 @@ fn is_financier(name: &str) -> bool {
         "syndications",
         "administrative",
     ];
-    name.split_whitespace()
-        .any(|word| WORDS.iter().any(|known| word.trim_matches([',', '.']).eq_ignore_ascii_case(known)))
+    name.split_whitespace().any(|word| {
+        WORDS.iter().any(|known| word.trim_matches([',', '.']).eq_ignore_ascii_case(known))
+            || (word.len() > 9 && word.to_lowercase().ends_with("bank"))
+    })
 }
 
 /// `to_lender` is whether the notice gives its addressee a share.
@@ -65,6 +67,19 @@ pub fn borrower(facts: &Facts, deal: Option<&str>, to_lender: bool) -> Option<Ch
     }) {
         bids.extend(
             names(facts, sentence).into_iter().take(8).map(|name| in_wording(facts, sentence, name, to_lender)),
+        );
+    }
+    // "We, Delta Exports, request".
+    for sentence in facts
+        .wording()
+        .filter(|sentence| sentence.form == Form::Prose && sentence.concepts.any(&[Draw, Repay, Rollover]))
+    {
+        let name = facts.text[sentence.bytes.clone()]
+            .strip_prefix("We, ")
+            .map(without_role)
+            .filter(|name| name.starts_with(char::is_uppercase));
+        bids.extend(
+            name.map(|name| Bid::at(sentence.bytes.start + 4..sentence.bytes.start + 4 + name.len(), tidy(name), 4.2)),
         );
     }
     let deal = deal.and_then(|deal| deal.split_whitespace().map(letters).find(|word| word.len() > 2 && word != "the"));
@@ -98,6 +113,8 @@ pub fn borrower(facts: &Facts, deal: Option<&str>, to_lender: bool) -> Option<Ch
 fn labelled<'a>(pair: &Pair, to_lender: bool, to_agent: bool) -> Option<Bid<'a>> {
     let label = pair.label;
     let name = without_role(&pair.value);
+    let role = &pair.value[name.len()..];
+    let name = ["M/s. ", "M/s ", "Messrs. "].iter().find_map(|title| name.strip_prefix(title)).unwrap_or(name);
     let is_name = name.contains(char::is_alphabetic)
         && !is_wording(&name.replace(" of ", " "))
         && !name.contains('@')
@@ -109,14 +126,24 @@ fn labelled<'a>(pair: &Pair, to_lender: bool, to_agent: bool) -> Option<Bid<'a>>
         (label.has(Borrower) && label.only(&[Borrower, Name, From, To]), 5.2),
         (label.has(Borrower) && label.only(&[Borrower, Name, Unknown]) && is_company, 4.0),
         (
-            label.only(&[To, From]) && !pair.value.contains('@') && concepts(&pair.value[name.len()..]).has(Borrower),
+            label.any(&[To, From])
+                && label.only(&[To, From])
+                && !pair.value.contains('@')
+                && concepts(role).has(Borrower),
             5.0,
         ),
         (
             label.has(From) && label.only(&[From]) && !to_lender && !pair.section.has(Envelope),
             plain + points([(to_agent, 0.8)]),
         ),
-        (label.has(To) && label.only(&[To]) && !to_lender && !pair.section.has(Envelope), plain),
+        (
+            label.has(To)
+                && label.only(&[To])
+                && !is_financier(&pair.value)
+                && !to_lender
+                && !pair.section.has(Envelope),
+            plain,
+        ),
     ]);
     (is_name && !is_role && score > 0.0).then(|| Bid::of_pair(pair, name, score))
 }
@@ -141,7 +168,7 @@ fn without_role(value: &str) -> &str {
         }
     }
     let name = value[..end].trim_end();
-    [" as Borrower", " as borrower", " as the"]
+    [" as Borrower", " as borrower", " as the", " - "]
         .iter()
         .find_map(|role| name.split_once(role))
         .map_or(name, |(name, _)| name)
@@ -157,7 +184,11 @@ fn names(facts: &Facts, sentence: &Sentence) -> Vec<Range<usize>> {
             && !facts.text[tag.bytes.end..].starts_with(['-', '\'', '’', '@'])
             && facts.text[..tag.bytes.start].ends_with([' ', ',']);
         let is_role = tag.has(Borrower) && before.to_lowercase().trim_end_matches(['"', '“', ' ']).ends_with("(the");
-        let end = match (is_form, tag.has(Acts)) {
+        // "Accordingly we will repay" names nobody.
+        let has_subject = facts.text[tag.bytes.clone()]
+            .split(' ')
+            .any(|word| ["we", "i", "you", "please", "let"].iter().any(|own| word.eq_ignore_ascii_case(own)));
+        let end = match (is_form, tag.has(Acts) && !has_subject) {
             (true, _) => tag.bytes.end + usize::from(takes_point(&facts.text, tag.bytes.clone())),
             (_, true) => sentence.bytes.start + before.len(),
             _ if is_role => sentence.bytes.start + before.rfind('(').map_or(0, |open| before[..open].trim_end().len()),
@@ -253,7 +284,7 @@ fn in_wording<'a>(facts: &Facts, sentence: &Sentence, name: Range<usize>, to_len
         && sentence.concepts.any(&[Draw, Repay, Rollover, Interest, Fee, RateSet, Drawing, Commitment]);
     let score = best([
         (role.is_some() || before.has(Borrower), 5.0),
-        (first.has(Acts) && acts, 4.6),
+        (first.has(Acts) && acts && (facts.text[name.clone()].contains(' ') || name.start > sentence.bytes.start), 4.6),
         (acts, 3.5),
         (pair.any(&[Subject, Deal]), 3.1),
         (true, if to_lender { 2.7 } else { 3.2 }),

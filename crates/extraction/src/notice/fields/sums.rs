@@ -55,10 +55,11 @@ pub fn as_event_sum(sum: &Mention, kind: Kind) -> f32 {
         || (label.any(&[Principal, Balance, Loan, Commitment]) && !label.any(&[Interest, Fee, Due, Total]));
     let stands = label.any(&[Balance, Commitment])
         && (label.any(&[Old, New]) || !(label.any(&[Repay, Draw, Full]) || clause.has(Full)));
+    let is_named = label.any(&[Fee, Draw]) || label.all(&[Agreement, concept(kind)]);
     let aside = label.any(&[Aside, Available, Agreement]) || (label.has(Tax) && !label.any(&[Total, Net, Old]));
     named
         + points([
-            (aside && !label.any(&[Fee, Draw]) || label.has(Aside), -3.5),
+            (aside && !is_named || label.has(Aside), -3.5),
             (sum.hedged || sum.sum().is_some_and(|sum| sum.is_zero()), -3.0),
             (label.has(Net), -1.5),
             (!of_loan && (label.has(Afterwards) || clause.has(Afterwards) && label.has(Is)), -3.0),

@@ -159,7 +159,11 @@ fn payee(facts: &Facts, block: &Block, kind: Kind, route: Route, names: Option<(
         ]),
         _ if to_agent => 0.0,
         _ if own.has(Debit) || (own.has(Your) && !wide.has(Remit)) => 4.6,
-        Route::ToBorrower => best([(lends && !wide.has(Remit), 4.2), (wide.has(Debit), 4.0)]),
+        Route::ToBorrower => best([
+            (lends && !wide.has(Remit), 4.2),
+            (wide.has(Debit), 4.0),
+            (block.routing.is_none() && !wide.any(&[Remit, Credit, Our, Beneficiary]), 2.0),
+        ]),
         Route::Unknown => best([
             (lends && own.has(Our), 4.0),
             (lends && !wide.has(Remit) && block.routing.is_none(), 3.3),

@@ -213,7 +213,7 @@ fn close_after<'a>(facts: &'a Facts, index: usize, mention: &Mention) -> &'a [Ta
         let leads_on = tag.any(&[On, For, Is, And, From, To, Effective, Not, Acts, Start, End, Dated])
             || ["+", "plus", "at", "has", "have", "will", "shall", "was", "which", "that"]
                 .iter()
-                .any(|stop| word.eq_ignore_ascii_case(stop));
+                .any(|stop| word.split(' ').next().is_some_and(|first| first.eq_ignore_ascii_case(stop)));
         if text[end..tag.bytes.start.max(end)].contains([',', ';', '(', ')', '=', '-', '/']) || leads_on {
             return &tags[..count];
         }
@@ -276,6 +276,10 @@ fn apply_label(facts: &Facts, index: usize, mention: &mut Mention, label: &Range
     let concepts: Concepts = label_tags(facts, label).map(|tag| tag.concepts).collect();
     let concepts =
         if concepts.only(&[From, To, Period, Date, Interest, Fee]) { concepts } else { concepts.without(LINKS) };
+    // "Remit by" and "payable on" lead to a date as they would in a sentence.
+    let link =
+        label_tags(facts, label).last().filter(|_| mention.date().is_some()).map(|tag| tag.concepts.among(&[On, For]));
+    let concepts = concepts.with(link.unwrap_or_default());
     // "Rate (LIBOR plus margin)" is the two together.
     let is_sum_of_parts = concepts.all(&[Rate, Margin])
         && ["plus ", "+ "].iter().any(|plus| facts.text[label.clone()].to_lowercase().contains(plus));

@@ -43,7 +43,8 @@ pub(super) fn find(text: &str, order: Option<DateOrder>) -> Vec<Mention> {
             claims.claim(value, count.bytes.start..end);
         }
     }
-    let (sums, figures): (Vec<_>, Vec<_>) = scan.amounts().into_iter().partition(|found| is_sum(text, found));
+    let amounts = scan.amounts().into_iter().map(|found| with_leading_point(text, found));
+    let (sums, figures): (Vec<_>, Vec<_>) = amounts.partition(|found| is_sum(text, found));
     claims.claim_all(sums, Value::Sum);
     let named = scan
         .month_days()
@@ -116,6 +117,15 @@ fn with_unit(text: &str, bytes: &Range<usize>, count: u32) -> Option<(Value, usi
 
 fn last_word(text: &str) -> &str {
     text.rsplit([' ', '\t', ';']).next().unwrap_or(text)
+}
+
+/// Old systems print 0.25 as `.25`.
+fn with_leading_point(text: &str, mut found: Found<Amount>) -> Found<Amount> {
+    let has_point = text[..found.bytes.start].strip_suffix('.').is_some_and(|before| before.ends_with([' ', '\t']));
+    if let Some(value) = has_point.then(|| format!("0.{}", &text[found.bytes.clone()]).parse().ok()).flatten() {
+        (found.value.value, found.bytes.start) = (value, found.bytes.start - 1);
+    }
+    found
 }
 
 /// Whether a figure is money whatever its label.

@@ -47,13 +47,20 @@ pub(super) fn find(facts: &mut Facts, rows: &[Row], tables: &[Table]) {
         if facts.sentence_at(bytes.start).is_some_and(|sentence| sentence.addresses_reader) {
             continue;
         }
+        if ["dear ", "ladies", "gentle"]
+            .iter()
+            .any(|greeting| facts.text[label_bytes.clone()].to_lowercase().starts_with(greeting))
+        {
+            continue;
+        }
         let label = heading.unwrap_or_else(|| label_tags(facts, &label_bytes).map(|tag| tag.concepts).collect());
         // "Acme Facility 2022: prepayment" and "Notice: rate set" are subject lines.
         let said = concepts(&facts.text[bytes.clone()]);
         let names_event = said.any(&[Draw, Repay, Interest, Fee, Rollover, RateSet])
             && !said.has(Unknown)
             && facts.mentions_in(&bytes).is_empty();
-        let label = if names_event && label.only(&[Unknown, Type, Pay, Debit, Fee]) {
+        let label = if names_event && (label.only(&[Unknown, Type, Pay, Debit, Fee]) || (row < 8 && label.has(Company)))
+        {
             label.with(Concepts::of(&[Description]))
         } else {
             label

@@ -38,7 +38,8 @@ pub(super) fn mark(facts: &mut Facts) {
             facts.sentences[sum.sentence].tags.iter().any(|tag| tag.any(&[Your, Share])) || sum.label.has(Your);
         let is_part = |part: Decimal| parts.iter().any(|known| (known - part).abs() <= dec!(0.01));
         let label = &facts.text[sum.label_bytes.clone()];
-        let names_part = sum.label.has(Part) && (sum.label.any(&[Your, Lender]) || label.contains("'s "));
+        let of_which = sum.label.has(Part) && sum.label_bytes.end == sum.bytes.start && is_yours && sum.sum() < largest;
+        let names_part = of_which || sum.label.has(Part) && (sum.label.any(&[Your, Lender]) || label.contains("'s "));
 
         let beside_whole =
             names_part || names_whole && is_entry && sum.label.has(Your) && (largest.is_none() || sum.sum() < largest);

@@ -125,6 +125,8 @@ fn could_head(facts: &Facts, row: &Row) -> bool {
     let sentences = within(&facts.sentences, &span(row), |sentence| &sentence.bytes);
     let heads = sentences.iter().filter(|sentence| sentence.tags.iter().any(|tag| tag.any(HEADS))).count();
     let known = sentences.iter().filter(|sentence| !sentence.concepts.has(Unknown)).count();
+    let is_plain =
+        !facts.text[span(row)].contains(':') && sentences.iter().all(|sentence| sentence.form != Form::Prose);
     (2..=COLUMNS_MAX).contains(&row.cells.len())
         && (heads * 3 >= row.cells.len() * 2
             || known == sentences.len()
@@ -135,8 +137,7 @@ fn could_head(facts: &Facts, row: &Row) -> bool {
             .mentions_in(&span(row))
             .iter()
             .all(|value| matches!(value.value, Value::DayCount(_) | Value::Months(_) | Value::Date(_)))
-        && !facts.text[span(row)].contains(':')
-        && sentences.iter().all(|sentence| sentence.form != Form::Prose)
+        && (is_plain || (row.cells.len() > 4 && heads > 3 && facts.text[span(row)].matches(':').count() < 2))
 }
 
 fn table(facts: &Facts, rows: &[Row], heading_rows: Range<usize>) -> Option<Table> {
@@ -145,6 +146,12 @@ fn table(facts: &Facts, rows: &[Row], heading_rows: Range<usize>) -> Option<Tabl
     let first = rows.get(heading_rows.end).filter(|row| has_values(facts, &span(row)) || has_stub(row))?;
     let is_body = |row: &&Row| {
         let labelled = row.cells.len() <= 2 && facts.text[row.cells[0].bytes.clone()].ends_with(':');
+        // A list of labelled sums may follow a wide table.
+        let is_listed = row.cells.len() == 2
+            && columns.len() > 3
+            && !is_bare(facts, &row.cells[0])
+            && !concepts(&facts.text[row.cells[0].bytes.clone()]).only(&[Total, Unknown]);
+        let labelled = labelled || is_listed;
         let bare = row.cells.iter().any(|cell| is_bare(facts, cell));
         let is_alike = row.cells.len() == first.cells.len() && row.cells.len() > columns.len().max(2);
         is_alike || has_values(facts, &span(row)) && !labelled && (bare || row.cells.len() >= columns.len())
@@ -174,7 +181,10 @@ fn stacked(facts: &Facts, rows: &[Row]) -> Vec<Column> {
         };
         let cells = rows.iter().flat_map(|row| row.cells.iter().filter(over));
         let heading = itertools::join(cells.map(|cell| &facts.text[cell.bytes.clone()]), " ");
-        Column { cell: cell.clone(), concepts: concepts(&heading) }
+        let concepts = concepts(&heading);
+        // "Borrowing, Conversion or Continuation" heads a choice, which the cell below makes.
+        let is_choice = concepts.has(Rollover) && concepts.any(&[Draw, Drawing]);
+        Column { cell: cell.clone(), concepts: if is_choice { Concepts::of(&[Description]) } else { concepts } }
     };
     let mut columns: Vec<_> = widest.iter().map(column).collect();
     if is_whole_and_lender(&columns.iter().map(|column| column.concepts).collect::<Vec<_>>()) {

@@ -30,11 +30,7 @@ pub(super) fn interpret(facts: &mut Facts, draft: &Draft, encoder: &Encoder) -> 
         && (!main.kind.is_sure()
             || (kind == Kind::Other && !facts.wording().any(|sentence| sentence.concepts.has(Unrelated))))
     {
-        marked |= interpret_wording(
-            facts,
-            encoder,
-            (kind != Kind::Other && main.kind.confidence().get() > 0.5).then(|| concept(kind)),
-        )?;
+        marked |= interpret_wording(facts, encoder, (kind != Kind::Other).then(|| concept(kind)))?;
     }
     if kind == Kind::Other && !marked {
         return Ok(false);
