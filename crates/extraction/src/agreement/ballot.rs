@@ -102,7 +102,7 @@ impl Choice {
         let printed = claim.links.iter().chain([&claim.at]).flat_map(|words| text.document.words_in(text.bytes(words)));
         let legibility = printed.map(|word| word.legibility).fold(1.0, f32::min);
         Features::default()
-            .with("points", claim.points.min(POINTS_SURE))
+            .with("strength", claim.points.min(POINTS_SURE) / POINTS_SURE)
             .flag("faint", claim.points < POINTS_PLAIN)
             .with("rivalry", rivalry)
             .flag("repeated", support.echoes > 0)

@@ -85,7 +85,8 @@ pub fn labelled_lines(document: &Document) -> impl Iterator<Item = usize> {
     };
     let continues = |line: &Line| {
         let above = &document.lines[document.line_at(line.bytes.start).saturating_sub(1)];
-        !line.starts_paragraph && runs_on(document, above) && label_end(document, above).is_none()
+        let has_colon = label_end(document, line).is_some_and(|(_, pause)| pause == Pause::Colon);
+        !(line.starts_paragraph && has_colon) && runs_on(document, above) && label_end(document, above).is_none()
     };
     document.lines.iter().filter(labelled).filter(move |line| !continues(line)).map(|line| line.bytes.start)
 }

@@ -114,6 +114,13 @@ fn clauses_that_disagree_leave_the_term_unsure_and_show_the_rival() {
 }
 
 #[test]
+fn a_tie_is_unsure_however_strong_and_often_repeated_both_values_are() {
+    let clause = |sum: &str| format!("Each Term SOFR Borrowing shall be in a minimum amount of {sum}.\n\n").repeat(3);
+    let reading = read_text(&[OPENING, "2.02 Borrowings.\n\n", &clause("$5,000,000"), &clause("$2,000,000")].concat());
+    assert!(reading.terms[&Term::DrawdownMinimum].confidence.get() < GATE);
+}
+
+#[test]
 fn a_figure_that_ocr_could_hardly_read_is_unsure() {
     let mut document = Document::from_text(&format!("{OPENING}\"Maturity Date\" means March 4, 2029."));
     assert!(read_with(&document, read).terms[&Term::MaturityDate].confidence.get() >= GATE);

@@ -9,7 +9,7 @@ use crate::agreement::text::{Run, Spot};
 
 const DRAWDOWN: &str = "each/any/proposed/requested/such/every ~4 borrowing/utilisation/utilization/drawing|drawdown*|draw down|\
     borrowing/utilisation/utilization/advance/loan/funding/draw/drawing request*/notice*/date|notice/date/request*/amount of/for a/the? borrowing*|\
-    each/proposed/requested ~3 loan/advance|to request|request* for? a/an ~3 loan/advance/borrowing|may borrow|to borrow|\
+    each/proposed/requested ~3 loan/advance|to request a/an/the ~4 loan*/borrowing*/advance*|request* for? a/an ~3 loan/advance/borrowing|may borrow|to borrow|\
     borrowings shall/under/hereunder|making of ~3 loans|loans ~8 to be made or continued|minimum loan/advance/drawing/borrowing";
 const PREPAYMENT: &str = "prepay*|pre pay*|prepaid|early repayment|repayment notice*|repay* ~6 early|may ~12 repay/redeem|\
     partial/part repayment*/redemption*|part payment|voluntary/optional repayment*/redemption*|repayment date";

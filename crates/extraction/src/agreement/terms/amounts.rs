@@ -5,7 +5,7 @@ use loans::reading::Term;
 use rust_decimal::Decimal;
 
 use super::action::{Action, LIMIT_POINTS_MIN};
-use super::currency::currency_of;
+use super::currency::{SIGNS, currency_of};
 use crate::agreement::ballot::{Claim, Sheet};
 use crate::agreement::scope::{Fit, Focus};
 use crate::agreement::source::Source;
@@ -23,6 +23,8 @@ const AS_FOR_DRAWDOWN: &str = "amount* that would be permitted|permitted in the 
     same minimum ~6 borrowing*|amount* ~6 required/permitted for a? borrowing*";
 const REMAINDER: &str = "entire/remaining/full/aggregate/then ~3 unused/undrawn/unutilized/available|if less ~5 available/unused/undrawn/remaining|\
     unused/undrawn/remaining balance|remaining availability/amount|such lesser amount";
+
+const SUM_WORDS_MAX: usize = 9;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Role {
@@ -42,7 +44,13 @@ pub struct Sum {
 pub fn sums(source: &Source) -> Vec<Sum> {
     let text = &source.text;
     let money = |run: &Run| {
-        let found = text.values(run, Scan::money).into_iter().filter(|(_, sum)| sum.value >= Decimal::ONE_HUNDRED);
+        // Most of a sentence holds no sum, and looking for one in every word is slow.
+        let mut signs = text.within(run, SIGNS).chain(text.within(run, "dollars|pounds|euros|euro|sterling"));
+        let Some(first) = signs.next() else { return Vec::new() };
+        let (start, end) =
+            signs.fold((first.start, first.end), |(start, end), sign| (start.min(sign.start), end.max(sign.end)));
+        let near = start.saturating_sub(SUM_WORDS_MAX).max(run.start)..(end + SUM_WORDS_MAX).min(run.end);
+        let found = text.values(&near, Scan::money).into_iter().filter(|(_, sum)| sum.value >= Decimal::ONE_HUNDRED);
         found.filter_map(|(at, sum)| Some((at, sum.value.normalize(), currency_of(source, &sum)?))).collect_vec()
     };
     let lends = |sentence: &Run| {

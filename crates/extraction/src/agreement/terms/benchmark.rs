@@ -81,7 +81,11 @@ pub fn read(source: &Source, currency: &str, sheet: &mut Sheet) -> Option<Benchm
     }
     let total: f64 = counted.iter().map(|(_, count, _)| count).sum();
     let claim = |(benchmark, count, at): (Benchmark, f64, Run)| {
-        (benchmark, Claim::new(benchmark, at, 6.0 * count / total).plus(-1.5, count < 2.0))
+        (
+            benchmark,
+            Claim::new(benchmark, at, 6.0 * count / total)
+                .plus(if text.len() > SHORT_FORM_WORDS_MAX { -3.2 } else { -1.5 }, count < 2.0),
+        )
     };
     let mut claims: Vec<(Benchmark, Claim)> = counted.into_iter().map(claim).collect();
     if claims.is_empty() {

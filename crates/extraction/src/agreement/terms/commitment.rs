@@ -222,7 +222,10 @@ fn sum_claim(source: &Source, focus: &Focus, at: Run, points: f64, name: Option<
     let claim = Claim::new(sum.value.normalize(), at.clone(), points + fit.points(0.5, -6.0))
         .plus(
             -4.0,
-            is_other(&near) && !text.has(&near, "initial|closing/effective date") || is_other(&trailing) || other_entry,
+            is_other(&near) && !text.has(&near, "initial|closing/effective date")
+                || is_other(&trailing)
+                || other_entry
+                || text.follows(at.start, 0, "lesser/lower of") && is_other(&text.before(at.start, 8)),
         )
         .plus(
             -3.0,

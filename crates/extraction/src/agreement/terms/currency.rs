@@ -6,7 +6,7 @@ use loans::reading::Term;
 use super::commitment;
 use crate::agreement::ballot::{Choice, Claim, Sheet};
 use crate::agreement::entries::Style;
-use crate::agreement::scope::{Facility, Focus};
+use crate::agreement::scope::Focus;
 use crate::agreement::source::Source;
 use crate::agreement::text::{Run, Text};
 use crate::values::{Amount, Scan};
@@ -83,8 +83,8 @@ pub fn read_offered(source: &Source, focus: &Focus, sheet: &mut Sheet) {
     let lists = lists.chain(promised.map(|found| found.end.saturating_sub(5)..found.end + 3)).collect_vec();
     let named =
         lists.iter().flat_map(|list| listed(text, list)).filter(|(_, code)| *code != focus.currency).collect_vec();
-    let revolver_only =
-        focus.facility != Facility::Revolving && !text.all("revolving facility/commitment*/credit").is_empty();
+    // Optional currencies are the revolver's, and where there is one it is the main facility.
+    let revolver_only = !focus.is_main_facility;
     let claim = match named.first().filter(|_| !revolver_only) {
         Some((at, _)) => {
             let codes = [focus.currency].into_iter().chain(named.iter().map(|(_, code)| *code)).unique().join(",");

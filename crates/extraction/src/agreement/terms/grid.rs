@@ -120,8 +120,8 @@ impl Grid {
                 .filter(|at| level_number(text, at + 1).is_some());
             level.or_else(|| starts().find(|at| text.word(*at).starts_line && *at < row[0].0.start)).unwrap_or(floor)
         };
-        let mut labels = vec![row_start(&rows[0], top)..first];
-        labels.extend(rows.iter().tuple_windows().map(|(above, row)| row_end(above)..row[0].0.start));
+        let later = rows.iter().tuple_windows().map(|(above, row)| row_end(above)..row[0].0.start);
+        let labels = std::iter::once(row_start(&rows[0], top)..first).chain(later).collect_vec();
         let across = labels
             .iter()
             .skip(usize::from(rows.len() > 1))

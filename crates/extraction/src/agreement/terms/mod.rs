@@ -10,6 +10,7 @@ mod currency;
 mod dates;
 mod day_count;
 mod desk;
+mod fees;
 mod grid;
 mod law;
 mod names;

@@ -15,7 +15,7 @@ use crate::values::Scan;
 
 const BUSINESS_DAYS: &str = "business/banking/working day/days|securities business|target day/days";
 const SAME_DAY: &str = "on the same? business? date/day of/as|on the same business? day|on the requested/proposed ~2 date/day|\
-    on the applicable? borrowing/funding/drawdown/advance date|same day notice";
+    on the applicable? borrowing/funding/drawdown/advance date|same business? day notice";
 const NOTICE: &str = "notice*|notif*|request*|ask|tell|inform|instruct*";
 const AHEAD: &str = "prior|before|notice|advance|preceding|ahead";
 const AT_LEAST: &str = "not/no later/less/fewer than|at least|notice of|notice period";

@@ -4,13 +4,14 @@ use itertools::Itertools;
 use loans::reading::Term;
 use rust_decimal::Decimal;
 
+use super::fees::{Promise, fee_basis, fee_in, fee_promises};
 use super::grid::{Grid, Grids, LEVEL, level_number};
 use super::table::RATE_MAX;
 use crate::agreement::ballot::{Claim, Sheet};
 use crate::agreement::entries::{Entry, Style};
-use crate::agreement::scope::{Benchmark, COMMITMENT_FEE, Fit, Focus, Product};
+use crate::agreement::scope::{Benchmark, Fit, Focus, Product};
 use crate::agreement::source::Source;
-use crate::agreement::text::{Pause, Run, Spot};
+use crate::agreement::text::{Pause, Run};
 use crate::values::Scan;
 
 const MARGIN_NAMES: &str =
@@ -22,10 +23,10 @@ const QUALIFIERS: &str =
 const OPENING: &str = "initial*|closing/effective/restatement/funding date|date hereof|date of this agreement|opening|at closing|\
     until ~12 first|until ~16 quarter/year ending/ended|prior to the? first? delivery/adjustment";
 const PENALTY: &str = "fail*|not ~3 deliver*|no ~5 delivered|overdue|default|late|not have|no ~3 rating*|neither|unrated|inaccura*|cease*";
-const CONDITIONAL: &str =
+pub const CONDITIONAL: &str =
     "ratio|rating*|leverage|level|tier|category|availability|utilization|usage|greater than|less than";
-const CHANGE: &str =
-    "increase*|reduc*|decrease*|exceed*|greater/more/less/higher than|additional|floor|adjust* by|step*|excess of|by";
+pub const CHANGE: &str =
+    "increase*|reduc*|decrease*|exceed*|greater/more/less/higher than|additional|floor|adjust* by|step*|excess of";
 const LATER: &str = "thereafter|on and from/after|from and after|extended|extension|default|overdue";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -63,7 +64,7 @@ pub fn read(source: &Source, focus: &Focus, grids: &Grids, sheet: &mut Sheet) {
     }
     let mut promises = fee_promises(source, focus);
     // A fee that names no facility is the main one's.
-    let names_facility = |promise: &Spot| {
+    let names_facility = |promise: &Promise| {
         source.mentions.facilities.within(&promise.sentence).iter().any(|(_, it)| focus.facility_fit(*it) == Fit::Own)
     };
     promises.retain(|promise| focus.is_main_facility || names_facility(promise));
@@ -104,6 +105,7 @@ fn stated(source: &Source, focus: &Focus, grids: &Grids, charge: Charge) -> Vec<
             let opens =
                 text.qualifies(&spot, OPENING) && !text.has(spot.phrase(), "after the closing/effective|thereafter");
             let changes = text.follows(at.start, 3, CHANGE)
+                || text.follows(at.start, 1, "by")
                 || text.precedes(at.end, 2, "of the|higher|above|lower")
                     && !text.precedes(at.end, 3, "daily|average|actual");
             let varies = text.has(spot.phrase(), CONDITIONAL) || grid_start.is_some_and(|start| start < at.start);
@@ -235,92 +237,4 @@ fn opening_levels(source: &Source, grids: &Grids, grid: &Grid) -> Vec<(Run, usiz
         .filter_map(|level| Some((level.start..level.end + 1, level_number(text, level.end)?)))
         .filter(|(at, _)| is_opening(at))
         .collect()
-}
-
-/// The sentences in which the borrower promises a commitment fee.
-fn fee_promises(source: &Source, focus: &Focus) -> Vec<Spot> {
-    let text = &source.text;
-    let named = text.all(COMMITMENT_FEE);
-    let unnamed = text.all("a fee");
-    let for_commitment = |fee: &&Run| {
-        text.has(
-            &text.after(fee.end, 60),
-            "available commitment*|unused|undrawn|unutilized|unutilised|non use|difference between ~6 commitment",
-        )
-    };
-    let is_promise = |fee: &&Run| {
-        let promised = text.has(&text.before(fee.start, 45), "shall/will/must/to pay|carries|charge*|pays");
-        let labelled = text.word(fee.start).starts_line && text.has(&text.after(fee.end, 12), "%|per cent");
-        let one_off = text
-            .has(&text.sentence(fee.start), "upfront|up front|one time|one off|flat|fully earned|non refundable")
-            && !text.has(&text.sentence(fee.start), "per annum");
-        (promised || labelled || text.precedes(fee.end, 2, "accrue*|payable|of"))
-            && !one_off
-            && !source.is_attached(fee.start)
-    };
-    let fees = named.iter().chain(unnamed.iter().filter(for_commitment)).filter(is_promise);
-    let spots = fees
-        .map(|fee| text.spot(fee.clone()))
-        .filter(|spot| !source.is_under(spot.value.start, "defaulting|incremental|sustainab*"));
-    spots
-        .unique_by(|spot| spot.sentence.start)
-        .filter(|spot| source.definition_around(spot.value.start).is_none())
-        .flat_map(|spot| limbs(source, focus, spot))
-        .collect()
-}
-
-/// The promise narrowed to the words that concern the facility in focus.
-fn limbs(source: &Source, focus: &Focus, mut spot: Spot) -> Option<Spot> {
-    let text = &source.text;
-    let goes_on =
-        text.starting(spot.sentence.end, "the/such/this ~2 fee ~4 calculated/computed/equal/accrue*").is_some()
-            && !text.has(&spot.sentence, "%");
-    let rest = spot.value.end..if goes_on { text.sentence(spot.sentence.end).end } else { spot.sentence.end };
-    let rates = text.values(&rest, Scan::percentages);
-    let fit = |at: &Run| focus.suit(source, &text.spot(at.clone())).facility;
-    let own = rates.iter().map(|(at, _)| at).find(|at| fit(at) != Fit::Other);
-    if own.is_none() && (!rates.is_empty() || fit(&spot.value) == Fit::Other) {
-        return None;
-    }
-    spot.rings = vec![own.map_or(rest.start, |own| own.start)..rest.end];
-    Some(spot)
-}
-
-fn fee_in(source: &Source, grids: &Grids, promise: &Spot, margin: Option<Claim>) -> Option<Claim> {
-    let text = &source.text;
-    let rates = text.values(promise.phrase(), Scan::percentages);
-    let (at, rate) = rates
-        .first()
-        .cloned()
-        .filter(|(at, _)| !grids.hold(at.start) && !text.follows(at.start, 2, CHANGE.trim_end_matches("|by")))?;
-    if text.precedes(at.end, 7, "of the ~3 margin") {
-        let margin = margin?;
-        let value = margin.value.parse::<Decimal>().ok()? * rate / Decimal::ONE_HUNDRED;
-        return Some(Claim {
-            links: vec![at.clone(), margin.at],
-            ..Claim::new(value.normalize(), at, margin.points.min(5.0))
-        });
-    }
-    let varies = text.has(text.spot(at.clone()).phrase(), CONDITIONAL)
-        && rates.iter().map(|(_, rate)| rate).unique().count() > 1;
-    (rate < RATE_MAX && !varies).then(|| Claim::new(rate.normalize(), at, 5.0))
-}
-
-fn fee_basis(source: &Source, promise: &Spot) -> Option<Claim> {
-    let text = &source.text;
-    let bases = [
-        (
-            "commitment",
-            5.5,
-            "used or unused|drawn or undrawn|regardless/irrespective/regard of/to ~2 usage/use/utili*|whether or not ~2 use/used/drawn/utili*",
-        ),
-        (
-            "unused",
-            5.0,
-            "unused|undrawn|unutilized|unutilised|unborrowed|available ~2 commitment*/facility|exceed*|excess|minus|difference|not ~2 drawn/used",
-        ),
-        ("commitment", 4.0, "on/times/of the ~5 commitment/commitments|facility amount/limit"),
-    ];
-    let rest = promise.value.start..promise.sentence.end;
-    bases.iter().find_map(|(basis, points, words)| Some(Claim::new(basis, text.first(&rest, words)?, *points)))
 }

@@ -46,15 +46,13 @@ pub fn requests(source: &Source, focus: &Focus) -> Vec<(Claim, Option<(Run, Time
             // Text that has lost its columns cannot say which loans a period is for.
             let in_column = text.starts_cell(cell.start) && !text.word(cell.start).starts_line;
             let caption = captions.clone().filter(|at| in_column && is_over(text, *at, cell)).collect_vec();
-            let currency = currency_fit(source, focus, &caption);
+            let currency = currency_points(source, focus, &caption);
             let claim = Claim::new(
                 days,
                 cell.clone(),
-                4.5 + row_points
-                    + currency.points(1.5, -5.0)
-                    + facility_fit(source, focus, caption.iter().copied()).points(1.5, -5.0),
+                4.5 + row_points + currency + facility_fit(source, focus, caption.iter().copied()).points(1.5, -5.0),
             )
-            .plus(-1.8, !in_column && row_points >= 0.0)
+            .plus(-1.8 - row_points, !in_column && row_points >= 0.0)
             .plus(-3.0, in_calendar_days || text.is(cell.end, "calendar days"));
             let time = times.iter().find(|(at, _)| is_over(text, at.start, cell)).or(times.first()).cloned();
             found.push((claim, time));
@@ -71,10 +69,14 @@ fn is_over(text: &Text, at: usize, value: &Run) -> bool {
         && text.bounds(value.start).left < text.bounds(last).right
 }
 
-fn currency_fit(source: &Source, focus: &Focus, caption: &[usize]) -> Fit {
+/// A foreign currency's own column comes before the one for all others, and that before a facility's.
+fn currency_points(source: &Source, focus: &Focus, caption: &[usize]) -> f64 {
+    if caption.iter().any(|at| source.text.is(*at, "other")) {
+        return Fit::of(!focus.in_base_currency).points(4.0, -5.0);
+    }
     let named = caption.iter().flat_map(|at| source.mentions.currencies.within(&(*at..at + 1)));
-    let others = caption.iter().any(|at| source.text.is(*at, "other")).then_some(Fit::Other);
-    others.or_else(|| named.filter_map(|(_, code)| focus.currency_fit(code)).max()).unwrap_or(Fit::Unstated)
+    let fit = named.filter_map(|(_, code)| focus.currency_fit(code)).max().unwrap_or(Fit::Unstated);
+    fit.points(if focus.in_base_currency { 1.5 } else { 6.5 }, -5.0)
 }
 
 fn facility_fit(source: &Source, focus: &Focus, words: impl Iterator<Item = usize>) -> Fit {
