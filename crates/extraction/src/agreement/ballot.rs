@@ -16,6 +16,8 @@ const POINTS_MIN: f64 = 1.0;
 const POINTS_PLAIN: f64 = 3.0;
 /// Further cues add nothing to a value that already has this many points.
 const POINTS_SURE: f64 = 6.0;
+/// A rival within half a point is as good as level.
+const RIVALRY_TIED: f64 = 0.6;
 const RIVALS_MAX: usize = 3;
 
 static WEIGHTS: LazyLock<Weights> =
@@ -105,6 +107,7 @@ impl Choice {
             .with("strength", claim.points.min(POINTS_SURE) / POINTS_SURE)
             .flag("faint", claim.points < POINTS_PLAIN)
             .with("rivalry", rivalry)
+            .flag("tied", rivalry > RIVALRY_TIED)
             .flag("repeated", support.echoes > 0)
             .flag("chained", !claim.links.is_empty())
             .flag("misread_document", text.misread_share > 0.0)

@@ -10,6 +10,7 @@ const LABEL_WORDS_MAX: usize = 6;
 const PROSE_WORDS_MIN: usize = 7;
 /// How far a label's text may run when no other label follows.
 const LABELLED_WORDS_MAX: usize = 120;
+const DEFINITION_WORDS_MAX: usize = 900;
 /// How far before a name given in passing its value may stand.
 const IN_PASSING_WORDS_MAX: usize = 16;
 
@@ -35,16 +36,37 @@ pub fn entries(text: &Text, outline: &Outline) -> Vec<Entry> {
     let mut entries = definitions(text, outline);
     let names = outline.document().lines.iter().filter_map(|line| {
         let name = text.run(line.bytes.start..label_end(text.document, line)?.0);
-        (!name.is_empty() && outline.region_at(line.bytes.start) != Region::Contents).then_some(name)
+        (!name.is_empty()
+            && outline.region_at(line.bytes.start) != Region::Contents
+            && (line.starts_paragraph || !continues(text.document, line)))
+        .then_some(name)
     });
     let names = names.collect_vec();
+    // Some lists of definitions have neither quotation marks nor verbs: `Applicable Margin: the margin set forth below`.
+    let defines = |name: &&Run| {
+        let first = text.word(name.end);
+        text.word(name.start).starts_paragraph
+            && first.pause == Pause::Colon
+            && !first.starts_line
+            && text.is(name.end, "a an the any each all with for as on at")
+    };
+    let unquoted = names.iter().filter(defines).map(|name| name.start).collect_vec();
     for (index, name) in names.iter().enumerate() {
         // A value may itself look like a label, as `Governing Law` over `English Law` does.
         let next = names[index + 1..].iter().map(|next| next.start).find(|start| *start > name.end);
         let end = next.unwrap_or(text.len()).min(name.end + LABELLED_WORDS_MAX);
         // `Borrower ("you")` is the label `Borrower`.
         let name_end = text.bracket(name.end - 1).map_or(name.end, |bracket| bracket.start.max(name.start + 1));
-        entries.push(Entry { name: name.start..name_end, body: name.end..end, style: Style::Label });
+        let mut entry = Entry { name: name.start..name_end, body: name.end..end, style: Style::Label };
+        if let Ok(index) = unquoted.binary_search(&name.start)
+            && let Some(next) = unquoted.get(index + 1).filter(|next| **next < name.end + DEFINITION_WORDS_MAX)
+        {
+            let clause_end = outline
+                .node_at(text.byte(name.start))
+                .map_or(*next, |node| text.run(node.bytes.clone()).end.max(text.sentence(name.end).end));
+            (entry.body.end, entry.style) = (clause_end.min(*next).max(name.end), Style::Defined);
+        }
+        entries.push(entry);
     }
     entries.sort_by_key(|entry| (entry.name.end, entry.style));
     entries.dedup_by_key(|entry| entry.name.end);
@@ -83,12 +105,14 @@ pub fn labelled_lines(document: &Document) -> impl Iterator<Item = usize> {
         label_end(document, line)
             .is_some_and(|(end, pause)| pause == Pause::Colon || line.starts_paragraph && end < line.bytes.end)
     };
-    let continues = |line: &Line| {
-        let above = &document.lines[document.line_at(line.bytes.start).saturating_sub(1)];
-        let has_colon = label_end(document, line).is_some_and(|(_, pause)| pause == Pause::Colon);
-        !(line.starts_paragraph && has_colon) && runs_on(document, above) && label_end(document, above).is_none()
-    };
-    document.lines.iter().filter(labelled).filter(move |line| !continues(line)).map(|line| line.bytes.start)
+    document.lines.iter().filter(labelled).filter(|line| !continues(document, line)).map(|line| line.bytes.start)
+}
+
+/// Whether a line that looks labelled only goes on with the sentence above it.
+fn continues(document: &Document, line: &Line) -> bool {
+    let above = &document.lines[document.line_at(line.bytes.start).saturating_sub(1)];
+    let has_colon = label_end(document, line).is_some_and(|(_, pause)| pause == Pause::Colon);
+    !(line.starts_paragraph && has_colon) && runs_on(document, above) && label_end(document, above).is_none()
 }
 
 /// Whether a line is prose that breaks off in mid-sentence.
@@ -106,6 +130,9 @@ fn label_end(document: &Document, line: &Line) -> Option<(usize, Pause)> {
     }
     for (index, word) in words.iter().enumerate().take(LABEL_WORDS_MAX) {
         let printed = document.word_text(word);
+        if printed.ends_with("\":") || printed.ends_with("”:") {
+            return None;
+        }
         if printed.ends_with(':') {
             return Some((word.bytes.end as usize, Pause::Colon));
         }

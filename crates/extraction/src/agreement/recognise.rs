@@ -9,15 +9,15 @@ use super::text::{Run, Text};
 
 /// The cover, contents and first definitions of the longest agreement show what it is.
 const BYTES_READ_MAX: usize = 24_000;
-/// The shortest form that could state a loan's terms.
-const BYTES_MIN: usize = 400;
+/// A notice may put the name of its agreement this far above its own.
+const SUBTITLE_WORDS: usize = 25;
 /// A filing's header or a website's summary may stand before the title.
 const HEAD_WORDS: usize = 450;
 /// No notice runs so long.
 const NOTICE_WORDS_MAX: usize = 2500;
 
 pub const AMENDMENT_TITLE: &str =
-    "amendment|amending/modification/supplemental/variation/extension agreement/letter/deed|deed of variation";
+    "amendment|amending/modification/supplemental/variation/extension/increase agreement/letter/deed|deed of variation";
 const AMENDS: &str = "is/are/be hereby? further? amended/modified/extended/increased/replaced/changed/reduced|agree* to amend|hereby amend*|\
     amended as follows|wish* to amend|amendments to";
 const NOTICE_TITLE: &str =
@@ -46,9 +46,6 @@ const HALLMARKS: &[&str] = &[
 
 /// Whether a document is an agreement or an amendment, citing its title. `None` for anything else.
 pub fn recognise(document: &Document) -> Option<Cited<Kind>> {
-    if document.text.len() < BYTES_MIN {
-        return None;
-    }
     let unread = BYTES_READ_MAX.min(document.text.len())..document.text.len();
     let text = Text::new(document, &[unread], &[]);
     let head = 0..HEAD_WORDS;
@@ -59,9 +56,13 @@ pub fn recognise(document: &Document) -> Option<Cited<Kind>> {
         text.first(&head, "this agreement is? dated/made ~12 between")
             .filter(|_| text.all("borrower|borrowers").len() > 2)
     };
-    let (agreement, amendment) = (title(TITLE).or_else(made), title(AMENDMENT_TITLE));
+    let by_letter =
+        || text.within(&head, AMENDMENT_TITLE).find(|found| text.is(text.line(found.start).start, "re subject"));
+    let (agreement, amendment) = (title(TITLE).or_else(made), title(AMENDMENT_TITLE).or_else(by_letter));
     let first = start(&agreement).min(start(&amendment));
-    if start(&title(NOTICE_TITLE)) < first && !is_long
+    let is_label = |found: &Run| text.gap(found.end).contains(':');
+    let notice = text.within(&head, NOTICE_TITLE).find(|found| is_title(&text, found) && !is_label(found));
+    if start(&notice) < first.saturating_add(SUBTITLE_WORDS) && !is_long
         || start(&title(OTHER_TITLE).filter(|other| !text.has(&text.line(other.start), "credit|loan|facilit*"))) < first
     {
         return None;
@@ -96,11 +97,7 @@ fn is_title(text: &Text, ending: &Run) -> bool {
     let shouts = !text.printed(ending).contains(char::is_lowercase);
     let cites = text.follows(title.start, 0, "the|that certain|under|re|to|ref|reference")
         && !text.word(title.start).starts_line;
-    let heads = line.len() <= 12
-        && text.word(line.start).capital
-            | text.is_figure(line.start)
-            | (title.start - line.start.min(title.start) <= 3)
-        && title.start <= line.start + 4;
+    let heads = line.len() <= 12 && title.start <= line.start + 4;
     let is_value = line.start < title.start && text.gap(title.start).contains(':');
     let opens = text.follows(title.start, 0, "this") || text.word(title.start).starts_paragraph && shouts;
     text.word(ending.start).capital

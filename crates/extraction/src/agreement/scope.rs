@@ -7,7 +7,7 @@ use strum::Display;
 
 use super::entries::{Entry, Style};
 use super::source::Source;
-use super::text::{Run, Spot, Text};
+use super::text::{Pause, Run, Spot, Text};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Display)]
 #[strum(serialize_all = "snake_case")]
@@ -157,7 +157,10 @@ impl<T: Copy> Tagged<T> {
             let has_value = run.start < value.start && text.starting(rings[0].start, "other than").is_some();
             let excepted =
                 text.follows(run.start, 2, "other than|excluding|not denominated in|not being") && !has_value;
-            if excepted { (fit == Fit::Own).then_some(Fit::Other) } else { Some(fit) }
+            let sentence = text.sentence_to(run.start);
+            let set_aside = text.is(sentence.start, "except")
+                && !(sentence.start + 1..=run.start).any(|at| text.word(at).pause != Pause::None);
+            if excepted || set_aside { (fit == Fit::Own).then_some(Fit::Other) } else { Some(fit) }
         };
         // In the value's own phrase, the nearest list of alternatives is the one that it is for.
         let listed = |a: (Run, Fit), b: (Run, Fit)| {
@@ -190,7 +193,9 @@ pub struct Mentions {
 impl Mentions {
     pub fn new(text: &Text, entries: &[Entry]) -> Self {
         let term_facilities = term_facilities(text, entries);
-        let names = term_facilities.iter().map(|name| text.keys(name.clone())).collect_vec();
+        // The bare `Term` of `Term Commitment` also opens `Term SOFR`.
+        let pattern = |name: String| if name == "term" { "term loan*/commitment*/facility".to_owned() } else { name };
+        let names = term_facilities.iter().map(|name| pattern(text.keys(name.clone()))).collect_vec();
         let several = names.iter().enumerate().filter(|_| names.len() > 1);
         let facilities = several.map(|(index, name)| (Facility::Term(index), name.as_str())).chain([
             (Facility::Revolving, "revolving|revolver|rcf"),

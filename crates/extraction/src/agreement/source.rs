@@ -7,6 +7,7 @@ use evidence::Clause;
 use itertools::Itertools;
 use loans::reading::Topic;
 use retrieval::{Kind, Node, Outline, Region};
+use rust_decimal::Decimal;
 use rustc_hash::FxHashMap;
 
 use super::entries::{Entry, Style, entries, labelled_lines, runs_on};
@@ -114,7 +115,14 @@ impl<'a> Source<'a> {
 
     /// The values in an entry: all of a definition's, and the nearest to any other name.
     pub fn values_of<T>(&self, entry: &Entry, find: impl Fn(&Scan) -> Vec<Found<T>>) -> Vec<(Run, T)> {
-        let mut values = self.text.values(&entry.body, find);
+        Self::own_values(entry, self.text.values(&entry.body, find))
+    }
+
+    pub fn rates_of(&self, entry: &Entry) -> Vec<(Run, Decimal)> {
+        Self::own_values(entry, self.text.rates(&entry.body))
+    }
+
+    fn own_values<T>(entry: &Entry, mut values: Vec<(Run, T)>) -> Vec<(Run, T)> {
         match entry.style {
             Style::Defined => values,
             Style::InPassing => values.pop().into_iter().collect(),

@@ -38,9 +38,12 @@ pub fn read(document: &Document, outline: &Outline, index: &AgreementIndex) -> A
         .within(&opening, AMENDMENT_TITLE)
         .find(|found| text.word(found.start).capital)
         .map(|found| own_title(text, &found));
-    let signed = title
+    // A letter's date stands above its subject, and a date that follows another document's name is that one's.
+    let is_own = |at: &Run| !text.follows(at.start, 3, "the/certain ~6 agreement/letter/note dated/made");
+    let from = title
         .as_ref()
-        .and_then(|title| text.values(&(title.end..opening.end.max(title.end)), Scan::dates).into_iter().next());
+        .map_or(0, |title| if text.is(text.line(title.start).start, "re subject") { 0 } else { title.end });
+    let signed = text.values(&(from..opening.end.max(from)), Scan::dates).into_iter().find(|(at, _)| is_own(at));
     let signed = signed.and_then(|(at, dated)| Some(Claim::new(dated.date?, at, 2.0)));
 
     let mut amends = Sheet(deal.0.clone());

@@ -150,6 +150,13 @@ fn notices_that_cite_an_agreement_are_not_agreements() {
 }
 
 #[test]
+fn a_notice_headed_by_its_agreement_is_a_notice() {
+    let notice = "ACME REVOLVING CREDIT AGREEMENT\n\nRate Set Notice\n\nCommitment: USD 5,000,000\nMargin: 2%\n\
+        Maturity Date: 2029-03-04\nPurpose: working capital\nPrepayment: none";
+    assert_eq!(recognise(&Document::from_text(notice)), None);
+}
+
+#[test]
 fn a_guaranty_is_not_a_credit_agreement() {
     let guaranty = "GUARANTY\n\nThis GUARANTY is made under the\nCREDIT AGREEMENT\ndated March 4, 2024. \"Obligations\" means the Loans, \
         the Commitments and interest at the interest rate. The Guarantor represents and warrants that it has the power to give it. \

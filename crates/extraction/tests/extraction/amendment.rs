@@ -130,3 +130,14 @@ fn a_conformed_copy_gives_every_term_but_an_opening_level_that_has_lapsed() {
     let terms = [Term::Benchmark, Term::Commitment, Term::MaturityDate, Term::MarginPct, Term::PrepaymentMinimum];
     assert_eq!(terms.map(value), [Some("term_sofr"), Some("500000000"), Some("2026-12-14"), None, None]);
 }
+
+#[test]
+fn an_amendment_of_a_few_lines_or_by_letter_is_one() {
+    let body = "This amends the Credit Agreement dated as of March 4, 2022. The definition of \"Margin\" is amended to read: \
+        \"Margin\" means 3.125% per annum. It is effective on December 1, 2025.";
+    for heading in ["AMENDMENT NO. 1", "Re: First Amendment to your facility"] {
+        let reading = read_amendment(&Document::from_text(&format!("{heading}\n\nDated November 3, 2025\n\n{body}")));
+        assert_eq!(listed(&reading.amended.terms), "margin_pct=3.125");
+        assert_eq!(reading.effective_date.unwrap().value, "2025-12-01");
+    }
+}

@@ -9,14 +9,14 @@ use crate::agreement::text::{Run, Spot};
 
 const DRAWDOWN: &str = "each/any/proposed/requested/such/every ~4 borrowing/utilisation/utilization/drawing|drawdown*|draw down|\
     borrowing/utilisation/utilization/advance/loan/funding/draw/drawing request*/notice*/date|notice/date/request*/amount of/for a/the? borrowing*|\
-    each/proposed/requested ~3 loan/advance|to request a/an/the ~4 loan*/borrowing*/advance*|request* for? a/an ~3 loan/advance/borrowing|may borrow|to borrow|\
+    each/proposed/requested ~3 loan/advance|to request a/an/the ~4 loan*/borrowing*/advance*|request* for? a/an ~3 loan/advance/borrowing|request for advance/loan/borrowing|may borrow|to borrow|\
     borrowings shall/under/hereunder|making of ~3 loans|loans ~8 to be made or continued|minimum loan/advance/drawing/borrowing";
-const PREPAYMENT: &str = "prepay*|pre pay*|prepaid|early repayment|repayment notice*|repay* ~6 early|may ~12 repay/redeem|\
+const PREPAYMENT: &str = "prepay*|pre pay*|prepaid|early repayment|repayment notice*|repay* ~6 early|may ~12 repay/redeem|may ~6 pay ~20 penalty/premium|\
     partial/part repayment*/redemption*|part payment|voluntary/optional repayment*/redemption*|repayment date";
 /// An act on a loan that is already made, so that the loan is its object and no drawdown.
 const ON_A_LOAN: &str = "prepay*/conversion/continuation/convert/continue/repay* of?";
 const CONVERSION: &str = "conversion*|convert*|continuation*|interest election*|renewal*";
-const OTHER: &str = "reduc*|cancel*|terminate|termination of/or|assign*|increase ~3 commitment*|increase in|such/each/any increase|maintain|net worth|incremental|extension request*|extend the|\
+const OTHER: &str = "reduc*|cancel*|terminate|termination of/or|assign*|increase ~3 commitment*|increase in|such/each/any increase|maintain|net worth|incremental term/revolving/loan*/commitment*/facilit*|extension request*|extend the|\
     issuance|participation*|transfer*|mandatory|net cash? proceeds|excess cash flow|separate loan*|defaulting lender|illegal*|\
     unlawful|replace*|acquisition|auction|discount*|designat*";
 const OTHER_HEADING: &str = "swing*|competitive|bid|money market|absolute/negotiated rate|covenants|mandatory|increas*|incremental|expansion|extension of|assign*|successors|\
@@ -90,7 +90,7 @@ impl Action {
             Self::Drawdown if both => Some(Fit::Own),
             Self::Drawdown if draws => Some(Fit::of(!prepays && !other)),
             Self::Prepayment if prepays => Some(Fit::of(
-                !text.has(run, "mandatory|net cash? proceeds|excess cash flow|separate loan*|discount*|shall prepay|indebtedness|debt"),
+                !text.has(run, "mandatory|net cash? proceeds|excess cash flow|separate loan*|discount*|shall prepay|such/any/other/material indebtedness/debt|stated maturity"),
             )),
             // What is prepaid is called a loan or a borrowing too.
             Self::Prepayment
@@ -107,11 +107,14 @@ impl Action {
     fn in_headings(self, source: &Source, at: usize) -> f64 {
         let text = &source.text;
         let drawdown = "borrowing*|drawdown*|drawing*|utili*|advances|making|request*|currency and amount|minimum amount*|notice*|procedure*";
-        let prepayment = "prepay*|voluntary/early/optional repayment*/redemption*|repayment|paying early";
+        let prepayment =
+            "prepay*|voluntary/early/optional repayment*/redemption*|repayment|paying early|optional ~2 payment*";
         let headings = source.headings(at);
         let excluded = |heading: &Run| {
             text.has(heading, OTHER_HEADING)
-                && !text.has(heading, "optional|voluntary|revolving ~3 and|loans and swing*")
+                && (!text.has(heading, "optional|voluntary|revolving|loans and swing*")
+                    || text.has(heading, "increas*|incremental|extension of|mandatory")
+                        && !text.has(heading, "optional|voluntary"))
         };
         if headings.iter().any(excluded) {
             return -6.0;

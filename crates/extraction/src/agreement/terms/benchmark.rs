@@ -8,7 +8,6 @@ use crate::agreement::entries::Style;
 use crate::agreement::scope::{Benchmark, Focus};
 use crate::agreement::source::Source;
 use crate::agreement::text::Run;
-use crate::values::Scan;
 
 /// Each benchmark, its currency where it has only one, and its names.
 const BENCHMARKS: &[(Benchmark, &str, &str)] = &[
@@ -141,14 +140,12 @@ fn fixed_rates(source: &Source) -> Vec<Claim> {
         .named("fixed? interest rate|interest rate|fixed rate|rate of interest|rate|interest|coupon|contract rate");
     let labelled = entries.flat_map(|entry| {
         let points = if entry.style == Style::Label && text.gap(entry.body.start).contains(':') { 5.0 } else { 4.0 };
-        source.values_of(entry, Scan::percentages).into_iter().take(1).map(move |found| (found, points))
+        source.rates_of(entry).into_iter().take(1).map(move |found| (found, points))
     });
     let verbs = text.all(
         "bear*/accrue*/carries/carry/pay interest|rate of interest|interest ~6 accrue*/charged/payable|fixed rate of|interest on ~10 at the/a rate",
     );
-    let stated = verbs
-        .iter()
-        .filter_map(|verb| Some((text.values(&text.after(verb.end, 30), Scan::percentages).into_iter().next()?, 4.0)));
+    let stated = verbs.iter().filter_map(|verb| Some((text.rates(&text.after(verb.end, 30)).into_iter().next()?, 4.0)));
     let claim = |((at, rate), points): ((Run, rust_decimal::Decimal), f64)| {
         let added = text.follows(at.start, 2, "plus|additional|by")
             || text.precedes(at.end, 3, "above|over|higher|plus|in excess");

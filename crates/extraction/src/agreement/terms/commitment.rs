@@ -6,6 +6,7 @@ use retrieval::Region;
 use rust_decimal::{Decimal, dec};
 
 use super::currency::{SIGNS, currency_of};
+use super::opening::{TITLE, title_at};
 use crate::agreement::ballot::{Choice, Claim, Sheet};
 use crate::agreement::entries::Style;
 use crate::agreement::scope::{Facility, Fit, Focus};
@@ -42,7 +43,12 @@ pub fn main_facility(source: &Source) -> Facility {
             && !text.has(&entry.body, "abl|as defined in the")
     });
     let is_term = !source.mentions.term_facilities.is_empty() || text.has(&source.front, "term loan/facility");
-    let revolves = reborrowing(source).any(|(_, allowed)| allowed);
+    let revolves =
+        reborrowing(source).any(|(verb, allowed)| allowed && !text.has(&text.sentence(verb.start), "incremental"));
+    // A term loan's agreement may define, and often mention, a revolver under another.
+    let titles = || text.within(&source.front, TITLE).map(|ending| title_at(text, &ending));
+    let term_only = titles().next().is_some_and(|title| text.has(&title, "term") && !text.has(&title, "revolving"));
+    let defined = defined && !term_only;
     if revolves
         || defined && text.all("revolving|revolver").len() > 20
         || !is_term && text.has(&source.front, "revolving")
@@ -134,7 +140,7 @@ fn sums(source: &Source, focus: &Focus) -> Vec<(Claim, Fit)> {
         let rest = text.after(word.end, 24);
         let is_total = text.has(
             &(text.before(word.start, 11).start..word.end + 3),
-            "aggregate|total|totals|sum of|amount of the line/facility/loan|totalling|totaling",
+            "aggregate|total|totals|sum of|commitment* of all|amount of the line/facility/loan|totalling|totaling",
         ) || text.has(&text.after(word.end, 12), "date hereof is|date is");
         let signs = text.first(&rest, "$|£|€|usd*|gbp*|eur*|million|billion|dollars").filter(|_| is_total);
         let Some((at, _)) = signs.and_then(|_| text.values(&text.after(word.end, 36), Scan::money).into_iter().next())
@@ -245,7 +251,8 @@ fn reborrowing<'s>(source: &'s Source) -> impl Iterator<Item = (Run, bool)> + 's
         let phrase = text.spot(verb.clone()).phrase().start..verb.start;
         !text.follows(verb.start, 4, "not|cannot|no right")
             && text.starting(phrase.start, "no|neither").is_none()
-            && !text.has(&text.before(verb.start, 12), "no amount*/part/portion/borrower")
+            && !text
+                .has(&text.before(verb.start, 12), "no amount*/part/portion/borrower|not ~3 right/entitled/permitted")
     };
     let verbs = text
         .within(&(0..text.len()), REBORROW)

@@ -57,7 +57,7 @@ fn adjustments(source: &Source, focus: &Focus) -> Vec<Claim> {
         .chain(added)
         .filter(|(entry, _)| name_fit(source, focus, entry) != Fit::Other && !text.has(&entry.name, "replacement"))
     {
-        for (at, rate) in text.values(&entry.body, Scan::percentages) {
+        for (at, rate) in text.rates(&entry.body) {
             let suit = focus.suit(source, &text.spot(at.clone()));
             if rate < Decimal::ONE && (!is_sum || text.follows(at.start, 5, "plus")) && !suit.is_other() {
                 claims.push(Claim::new(rate.normalize(), at, 5.0));
@@ -65,7 +65,7 @@ fn adjustments(source: &Source, focus: &Focus) -> Vec<Claim> {
         }
     }
     for plus in text.all("plus a/the? credit? spread/sofr adjustment of/equal to?").iter() {
-        let rates = text.values(&text.after(plus.end, 4), Scan::percentages).into_iter().take(1);
+        let rates = text.rates(&text.after(plus.end, 4)).into_iter().take(1);
         claims.extend(rates.map(|(at, rate)| Claim::new(rate.normalize(), at, 4.0)));
     }
     claims
@@ -73,18 +73,14 @@ fn adjustments(source: &Source, focus: &Focus) -> Vec<Claim> {
 
 /// A rate that starts at a word or just after it, in figures or as `zero`.
 fn rate_at(text: &Text, start: usize) -> Option<(Run, Decimal)> {
-    let rate = text
-        .values(&text.after(start, 8), Scan::percentages)
-        .into_iter()
-        .next()
-        .filter(|(at, _)| at.start <= start + 1);
+    let rate = text.rates(&text.after(start, 8)).into_iter().next().filter(|(at, _)| at.start <= start + 1);
     rate.or_else(|| text.is(start, "zero 0").then_some((start..start + 1, Decimal::ZERO)))
 }
 
 fn floors(source: &Source, focus: &Focus) -> Vec<Claim> {
     let text = &source.text;
     let defined = |entry: &Entry| {
-        let stated = source.values_of(entry, Scan::percentages).into_iter();
+        let stated = source.rates_of(entry).into_iter();
         let mut rates = stated.chain(text.within(&entry.body, "zero").map(|at| (at, Decimal::ZERO)));
         rates.find(|(at, _)| {
             !focus.suit(source, &text.spot(at.clone())).is_other() || text.has(&text.sentence(at.start), "each of")
@@ -115,7 +111,10 @@ fn floors(source: &Source, focus: &Focus) -> Vec<Claim> {
         let entry = source.definition_around(below.start);
         let fit = entry.map_or(suit.product, |entry| name_fit(source, focus, entry));
         let is_rate = fit == Fit::Own
-            || entry.is_some_and(|entry| text.has(&entry.name, "screen rate|compounded rfr")) && fit != Fit::Other;
+            || entry.is_some_and(|entry| {
+                text.has(&entry.name, "screen rate|compounded rfr")
+                    || focus.benchmark == Some(Benchmark::Sonia) && text.has(&entry.name, "daily rate")
+            }) && fit != Fit::Other;
         if is_rate
             && suit.facility != Fit::Other
             && !text.has(&sentence, "replacement|successor|interpolated|applicable margin/rate")

@@ -75,11 +75,14 @@ pub fn read_offered(source: &Source, focus: &Focus, sheet: &mut Sheet) {
         source.named(OFFERED).filter(|entry| entry.style != Style::InPassing && !source.is_attached(entry.name.start));
     let defined = entries.map(|entry| entry.body.start..text.sentence(entry.body.start).end.min(entry.body.end));
     let conditions = text.all("currency will/shall constitute/be an optional currency");
+    let selectable = text.all("currency selected is|currency specified ~6 must be");
     let promises = text.all("make/obtain ~4 loan/loans/advances ~12 in ~4 or").to_vec();
     let promised = promises
         .into_iter()
         .filter(|found| text.has(&text.before(found.start, 25), "agree*|may") && !source.is_attached(found.start));
     let lists = defined.chain(conditions.iter().map(|found| text.after(found.end, 120)));
+    let lists = lists
+        .chain(selectable.iter().map(|found| text.after(found.end, if text.is(found.end - 1, "is") { 2 } else { 10 })));
     let lists = lists.chain(promised.map(|found| found.end.saturating_sub(5)..found.end + 3)).collect_vec();
     let named =
         lists.iter().flat_map(|list| listed(text, list)).filter(|(_, code)| *code != focus.currency).collect_vec();

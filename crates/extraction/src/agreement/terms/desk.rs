@@ -35,7 +35,7 @@ pub fn read(source: &Source, sheet: &mut Sheet) {
     sheet.decide(text, Term::FinancialCrimeFlag, labels(FLAG).filter_map(|entry| word(entry, &flags)));
     let grades = [("low", "low"), ("medium", "medium moderate"), ("high", "high")];
     sheet.decide(text, Term::Risk, labels(RISK).filter_map(|entry| word(entry, &grades)));
-    let shares = labels(SHARE).flat_map(|entry| source.values_of(entry, Scan::percentages));
+    let shares = labels(SHARE).flat_map(|entry| source.rates_of(entry));
     sheet.decide(text, Term::SharePct, shares.map(|(at, share)| Claim::new(share.normalize(), at, 4.0)));
     sheet.decide(text, Term::Account, accounts(source));
     sheet.decide(text, Term::Identifiers, identifiers(source));

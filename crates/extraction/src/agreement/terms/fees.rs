@@ -10,7 +10,6 @@ use crate::agreement::ballot::Claim;
 use crate::agreement::scope::{COMMITMENT_FEE, Fit, Focus};
 use crate::agreement::source::Source;
 use crate::agreement::text::{Run, Spot};
-use crate::values::Scan;
 
 pub struct Promise {
     name: Run,
@@ -31,7 +30,8 @@ pub fn fee_promises(source: &Source, focus: &Focus) -> Vec<Promise> {
         )
     };
     let is_promise = |fee: &&Run| {
-        let promised = text.has(&text.before(fee.start, 45), "shall/will/must/to pay|carries|charge*|pays");
+        let promised = text.has(&text.before(fee.start, 45), "shall/will/must/to pay|carries|charge*|pays")
+            || text.has(&text.before(fee.start, 8), "payable");
         let labelled = text.word(fee.start).starts_line && text.has(&text.after(fee.end, 12), "%|per cent");
         let one_off = text
             .has(&text.sentence(fee.start), "upfront|up front|one time|one off|flat|fully earned|non refundable")
@@ -58,7 +58,7 @@ fn for_facility(source: &Source, focus: &Focus, spot: Spot) -> Option<Promise> {
         text.starting(spot.sentence.end, "the/such/this ~2 fee ~4 calculated/computed/equal/accrue*").is_some()
             && !text.has(&spot.sentence, "%");
     let rest = spot.value.end..if goes_on { text.sentence(spot.sentence.end).end } else { spot.sentence.end };
-    let rates = text.values(&rest, Scan::percentages);
+    let rates = text.rates(&rest);
     let fit = |at: &Run| focus.suit(source, &text.spot(at.clone())).facility;
     let own = rates.iter().map(|(at, _)| at).find(|at| fit(at) != Fit::Other);
     if own.is_none() && (!rates.is_empty() || fit(&spot.value) == Fit::Other) {
@@ -73,7 +73,7 @@ fn for_facility(source: &Source, focus: &Focus, spot: Spot) -> Option<Promise> {
 
 pub fn fee_in(source: &Source, grids: &Grids, promise: &Promise, margin: Option<Claim>) -> Option<Claim> {
     let text = &source.text;
-    let rates = text.values(&promise.terms, Scan::percentages);
+    let rates = text.rates(&promise.terms);
     let (at, rate) =
         rates.first().cloned().filter(|(at, _)| !grids.hold(at.start) && !text.follows(at.start, 2, CHANGE))?;
     if text.precedes(at.end, 7, "of the ~3 margin") {

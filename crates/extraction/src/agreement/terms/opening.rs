@@ -30,6 +30,7 @@ pub fn title_at(text: &Text, ending: &Run) -> Run {
         let (word, next) = (text.word(*at), text.word(at + 1));
         let is_name = word.capital && !text.is(*at, "this the a an version copy exhibit to of under re certain")
             || text.is(*at, "and & amended restated")
+            || text.is(*at, "of") && text.is(at.saturating_sub(1), "line")
             || text.is_figure(*at) && text.is(at + 1, "day year");
         let broken = next.starts_paragraph && !(word.starts_paragraph && text.is(*at, "amended senior"));
         let wraps = broken && text.is(*at, "and restated revolving multicurrency secured");

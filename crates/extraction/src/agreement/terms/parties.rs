@@ -124,7 +124,8 @@ fn name_before(source: &Source, role: usize) -> Option<Name> {
                 at,
                 0,
                 "a|an|of the?|in the?|at|under the?|as the/a/an?|formerly|fka|f k a|dba|d b a|number|no",
-            ) && !word.starts_paragraph;
+            ) && !word.starts_paragraph
+                && !text.follows(at, 0, "order/favor/favour of");
         match name_at(text, at).filter(|_| outside) {
             Some(name) if name.at.end <= role => {
                 at = name.at.end;

@@ -12,7 +12,6 @@ use crate::agreement::entries::{Entry, Style};
 use crate::agreement::scope::{Benchmark, Fit, Focus, Product};
 use crate::agreement::source::Source;
 use crate::agreement::text::{Pause, Run};
-use crate::values::Scan;
 
 const MARGIN_NAMES: &str =
     "margin|margins|spread|applicable rate/percentage/percentages|margin rate/percentage|pricing grid";
@@ -21,7 +20,7 @@ const FEE_NAMES: &str = "commitment/facility/unused/undrawn/line/use/usage/utili
 const QUALIFIERS: &str =
     "applicable interest rate loan loans credit facility initial unused non the term advance advances";
 const OPENING: &str = "initial*|closing/effective/restatement/funding date|date hereof|date of this agreement|opening|at closing|\
-    until ~12 first|until ~16 quarter/year ending/ended|prior to the? first? delivery/adjustment";
+    until ~12 first|until ~2 19*/20*|until ~16 quarter/year ending/ended|prior to the? first? delivery/adjustment";
 const PENALTY: &str = "fail*|not ~3 deliver*|no ~5 delivered|overdue|default|late|not have|no ~3 rating*|neither|unrated|inaccura*|cease*";
 pub const CONDITIONAL: &str =
     "ratio|rating*|leverage|level|tier|category|availability|utilization|usage|greater than|less than";
@@ -85,10 +84,7 @@ fn stated(source: &Source, focus: &Focus, grids: &Grids, charge: Charge) -> Vec<
         pricing_entries(source).into_iter().filter(|(_, named_for)| *named_for == charge || charge == Charge::Fee)
     {
         let grid_start = grids.0.iter().map(|grid| grid.words.start).find(|start| entry.body.contains(start));
-        let rates = source
-            .values_of(entry, Scan::percentages)
-            .into_iter()
-            .filter(|(at, rate)| *rate < RATE_MAX && !grids.hold(at.start));
+        let rates = source.rates_of(entry).into_iter().filter(|(at, rate)| *rate < RATE_MAX && !grids.hold(at.start));
         let (focus, link) = same_as(source, focus, entry).map_or((*focus, None), |(other, link)| (other, Some(link)));
         let mut is_first = true;
         for (at, rate) in rates {
@@ -175,12 +171,12 @@ fn added_to_benchmark(source: &Source, focus: &Focus) -> Vec<Claim> {
             continue;
         }
         let adjoins = |at: &Run| {
-            at.start == sign.end
+            (sign.end..sign.end + 4).contains(&at.start) && (sign.end..at.start).all(|at| text.is(at, "one two three four five six seven eight nine hundred and twenty thirty forty fifty sixty seventy eighty ninety point"))
                 || at.end < sign.end
                     && (at.end..sign.end - 1).all(|at| text.is(at, "per annum"))
                     && (!text.is(sign.end - 1, "to") || text.follows(at.start, 0, "adding"))
         };
-        let rate = text.values(&rates, Scan::percentages).into_iter().find(|(at, _)| adjoins(at));
+        let rate = text.rates(&rates).into_iter().find(|(at, _)| adjoins(at));
         claims.extend(rate.map(|(at, rate)| {
             let facility = focus.suit(source, &text.spot(at.clone())).facility;
             Claim::new(rate.normalize(), at, 4.0 + facility.points(1.0, -4.0))

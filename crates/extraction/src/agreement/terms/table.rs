@@ -4,7 +4,6 @@ use itertools::Itertools;
 use rust_decimal::{Decimal, dec};
 
 use crate::agreement::text::{Pause, Run, Text};
-use crate::values::Scan;
 
 /// No margin is so high, and a grid's conditions, such as `50% of the borrowing base`, usually are.
 pub const RATE_MAX: Decimal = dec!(16);
@@ -15,7 +14,7 @@ pub type Cell = (Run, Decimal);
 
 /// Each table in some words, as rows of adjacent rates.
 pub fn tables(text: &Text, zone: &Run) -> Vec<Vec<Vec<Cell>>> {
-    let mut cells = text.values(zone, Scan::percentages);
+    let mut cells = text.rates(zone);
     if cells.len() < 2 && text.has(zone, "basis points|bps|%|per cent|percent") {
         let scale = if text.has(zone, "basis points|bps") { Decimal::ONE_HUNDRED } else { Decimal::ONE };
         let alone = |at: &usize| {

@@ -38,7 +38,11 @@ pub fn read(source: &Source, focus: &Focus, sheet: &mut Sheet) {
         let Some((at, months)) = list(text, unit.start, next) else { continue };
         next = at.end;
         let spot = text.spot(at.clone());
-        let suit = focus.suit(source, &spot);
+        let mut suit = focus.suit(source, &spot);
+        // In a table the facility's name may wrap out of reach; the list is still not the previous facility's.
+        if text.precedes(at.end, 0, "in relation to") && source.mentions.facilities.within(spot.phrase()).is_empty() {
+            suit.facility = Fit::Unstated;
+        }
         let lead = text
             .bracket(at.start)
             .map_or(spot.phrase().start, |bracket| bracket.start)

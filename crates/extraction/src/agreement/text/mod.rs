@@ -12,6 +12,7 @@ use std::rc::Rc;
 use documents::{Document, Rect};
 use evidence::Citation;
 use itertools::Itertools;
+use rust_decimal::Decimal;
 use rustc_hash::FxHashMap;
 pub use sentence::Spot;
 
@@ -186,8 +187,23 @@ impl<'d> Text<'d> {
         }
         let start = self.byte(run.start);
         let found = find(&Scan::new(&self.plain[start..self.byte(run.end)]));
-        let placed = found.into_iter().map(|it| (self.run(start + it.bytes.start..start + it.bytes.end), it.value));
+        // The `20` of `twenty (20) basis points` is no word, so the value starts with the word that it repeats.
+        let place = |bytes: Range<usize>| {
+            let at = self.run(bytes.clone());
+            (at.start - usize::from(at.start > run.start && self.byte(at.start) > bytes.start))..at.end
+        };
+        let placed = found.into_iter().map(|it| (place(start + it.bytes.start..start + it.bytes.end), it.value));
         placed.filter(|(at, _)| !at.is_empty()).collect()
+    }
+
+    /// Rates in percent. Where words are followed by their figure in brackets, the figure counts: it is harder to misread.
+    pub fn rates(&self, run: &Run) -> Vec<(Run, Decimal)> {
+        let with_figure = |words: (Run, Decimal), figure: (Run, Decimal)| {
+            let repeats = !self.is_figure(words.0.start)
+                && self.bracket_from(words.0.end).is_some_and(|it| it.start == figure.0.start);
+            if repeats { Ok((words.0.start..figure.0.end, figure.1)) } else { Err((words, figure)) }
+        };
+        self.values(run, Scan::percentages).into_iter().coalesce(with_figure).collect()
     }
 
     /// Cites a value with the words around it.

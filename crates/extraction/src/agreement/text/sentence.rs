@@ -15,7 +15,7 @@ const ROMAN: [&str; 15] =
 /// Where a limb that has no label turns to another case.
 const TURN: &str = "and/or in the case|and/or with respect|and/or in respect|and/or in relation|and/or for/solely/when|\
     and if|or if a/an/any/such/the|and/or not/no later|and/or at least|and/or on the date/same/day/requested|\
-    and/or all other/computations/interest|and interest|and/or prepay/by/upon|and/or ~4 business day/days|other than for/interest|other than with respect|other than in the case|and/or $/£/€/one/two/three/four/five/0*/1*/2*/3*/4*/5*/.*|except|provided that/however/further|but if/in/with/for/when/only/not";
+    and/or all other/computations/interest|and interest/each|and/or prepay/by/upon|and/or ~4 business day/days|other than for/interest|other than with respect|other than in the case|and/or $/£/€/one/two/three/four/five/0*/1*/2*/3*/4*/5*/.*|except|setting forth|specifying|provided that/however/further|but if/in/with/for/when/only/not";
 const NEXT_CASE: &str =
     "loan/loans/advance/advances/borrowing/borrowings $/£/€/us/one/two/three/four/five/0*/1*/2*/3*/4*/5*";
 /// A bracket that opens so is about some other case than the words around it.
@@ -103,8 +103,10 @@ impl Text<'_> {
         for limb in limbs.iter().rev() {
             let phrases = self.phrases(limb.start..limb.lead_end.unwrap_or(end), &value);
             let leading = phrases.into_iter().rev().filter(|phrase| phrase.start <= value.start).collect_vec();
-            // A proviso speaks of all that went before, and not of the last case alone.
-            let is_proviso = |at: usize| self.word(at).pause == Pause::Semicolon && self.is(at, "provided");
+            // A proviso, or what a notice must specify, speaks of all that went before, and not of the last case alone.
+            let is_proviso = |at: usize| {
+                self.word(at).pause == Pause::Semicolon && self.is(at, "provided") || self.is(at, "setting specifying")
+            };
             if let Some(index) = leading.iter().position(|phrase| is_proviso(phrase.start)) {
                 let proviso = leading[index].start;
                 rings.extend(leading.into_iter().take(index + 1));

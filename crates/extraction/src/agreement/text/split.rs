@@ -9,6 +9,7 @@ use super::{Bracket, Item, Pause, Word};
 const ABBREVIATIONS: &[&str] = &[
     "inc", "co", "corp", "ltd", "no", "nos", "mr", "ms", "st", "cent", "am", "pm", "us", "na", "lp", "sa", "nv", "bv",
 ];
+const NUMBERS: &[&str] = &["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "twelve"];
 const REFERRING: &[&str] = &["clause", "section", "paragraph", "subsection", "subparagraph", "subclause", "item"];
 
 #[derive(Default)]
@@ -103,9 +104,12 @@ impl Splitter {
             label.starts_with(|first: char| first.is_ascii_digit()) && !matches!(previous, "and" | "or");
         let refers = REFERRING.contains(&previous.trim_end_matches('s'));
         let points = [" above", " below", " of this", " hereof"].iter().any(|word| plain[end..].starts_with(word));
-        if !(attached || points || (unpunctuated && (repeats_number || refers))) {
+        let spelt = repeats_number && self.next.pause == Pause::None && !self.dotted && NUMBERS.contains(&previous);
+        if !(attached || points || spelt || (unpunctuated && (repeats_number || refers))) {
             self.split.items.push(Item { first_word, label: at + 1..end - 1, bracket: self.open });
             self.pause(Pause::Item);
+        } else {
+            self.next.starts_paragraph &= !spelt;
         }
         end
     }
