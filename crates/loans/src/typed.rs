@@ -59,8 +59,8 @@ pub fn typed_field(field: NoticeField, typed: &str) -> Result<String, Error> {
             shown(date(text))
         }
         Currency => currency(text),
-        Amount | LenderShareAmount | Principal | OldCommitment | NewCommitment => shown(amount(text)),
-        RatePct | BaseRatePct | MarginPct | SpreadAdjustmentPct => shown(rate(text)),
+        Amount | LenderShareAmount | Principal | OldCommitment | NewCommitment | BalanceBefore => shown(amount(text)),
+        RatePct | BaseRatePct | MarginPct | SpreadAdjustmentPct | LenderSharePct => shown(rate(text)),
         Benchmark => benchmark(text),
         Days => count(text, 20_000),
         TenorMonths => months(text),

@@ -12,6 +12,8 @@ pub(super) struct Draft {
     pub events: Vec<Event>,
     pub wires: Vec<WireDetails>,
     pub doubts: Vec<Doubt>,
+    /// Doubts that count only if this is a notice, or the covering note of one.
+    pub caveats: Vec<Doubt>,
 }
 
 #[derive(Debug, Clone)]
@@ -76,7 +78,11 @@ impl Draft {
         self.doubts.push(Doubt { kind, message, field, source });
     }
 
-    pub fn finish(self) -> NoticeReading {
+    pub fn finish(mut self) -> NoticeReading {
+        if self.main().kind() != Kind::Other {
+            self.caveats.retain(|caveat| !self.doubts.contains(caveat));
+            self.doubts.append(&mut self.caveats);
+        }
         let event = |event: Event| EventReading {
             kind: event.kind.cited(),
             fields: event.fields.iter().map(|(field, choice)| (*field, choice.cited())).collect(),

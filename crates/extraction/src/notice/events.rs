@@ -35,7 +35,8 @@ pub(super) fn read(facts: &Facts, deal: Option<Choice>) -> Option<Draft> {
     let route = wires::route(facts, shared.text(Borrower), to_lender);
     let (wires, account) = wires::wires(facts, shared.kind(), route, shared.text(Borrower));
     shared.set(Account, account);
-    let mut draft = Draft { events: vec![event(facts, shared.clone())], wires, doubts: Vec::new() };
+    let mut draft =
+        Draft { events: vec![event(facts, shared.clone())], wires, doubts: Vec::new(), caveats: Vec::new() };
     if shared.kind() == Kind::Other {
         if let Some(bytes) = kind::unplaced_event(facts) {
             let message = "This is no notice of a known kind, yet it speaks of a loan event.".to_owned();

@@ -2,7 +2,7 @@
 //!
 //! `gather` turns layout and grammar into facts: values and labelled texts, each with the concepts around it. `kind`
 //! and `fields` score those facts, `choice` picks among them, and `meaning` asks the local encoder about labels that
-//! the vocabulary lacks.
+//! the vocabulary lacks. `guards` then looks for what the reading left out.
 
 mod checks;
 mod choice;
@@ -12,6 +12,7 @@ mod facts;
 mod fields;
 mod fitting;
 mod gather;
+mod guards;
 mod kind;
 mod meaning;
 mod several;

@@ -105,6 +105,7 @@ fn without_copies(notices: Vec<Draft>) -> Vec<Draft> {
 /// A covering note fills a notice's gaps, and must agree with it about the money.
 fn add_cover(notices: &mut [Draft], cover: &Draft) {
     let is_alone = notices.len() == 1;
+    notices.iter_mut().for_each(|notice| notice.caveats.extend(cover.caveats.iter().cloned()));
     for notice in notices.iter_mut().filter(|notice| is_alone || is_same_event(cover, notice)) {
         let same_kind = cover.main().kind() == notice.main().kind();
         for field in [Account, Amount, ValueDate] {

@@ -10,7 +10,7 @@ use models::Encoder;
 use super::draft::Draft;
 use super::facts::{Facts, Value};
 use super::fields::deal;
-use super::{events, gather, meaning};
+use super::{events, gather, guards, meaning};
 use crate::values::DateOrder;
 
 /// A notice comes at most this many days before its event, as a rule.
@@ -21,7 +21,9 @@ pub(super) fn read(part: &Part, bytes: Range<usize>, encoder: Option<&Encoder>) 
     let read_in = |order| {
         let xml = (part.format == Format::Xml).then(|| gather::from_xml(&part.document)).flatten();
         let mut facts = xml.unwrap_or_else(|| gather::from_text(&part.document, bytes.clone(), order));
-        Some((climb(&mut facts, encoder)?, facts))
+        let mut draft = climb(&mut facts, encoder)?;
+        guards::review(&facts, &mut draft);
+        Some((draft, facts))
     };
     let (open, facts) = read_in(None)?;
     if !facts.mentions.iter().any(|date| matches!(date.value, Value::Date(dated) if dated.alternative.is_some())) {

@@ -156,5 +156,9 @@ names! {
         ReplacedReference,
         /// Words that admit an unmet condition, such as a default that is continuing.
         UnmetCondition,
+        /// What a repayment says was owed before it.
+        BalanceBefore,
+        /// The addressee's share, where it is given as a percentage.
+        LenderSharePct,
     }
 }

@@ -77,6 +77,8 @@ pub enum DoubtKind {
     UnplacedEvent,
     /// A configured model failed, or its second opinion differs.
     Model,
+    /// Words about the money that no field holds: a hold, a second event, new bank details.
+    Caveat,
 }
 
 impl NoticeReading {

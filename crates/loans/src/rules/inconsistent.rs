@@ -83,7 +83,7 @@ fn commitments(event: &Event<'_>) -> Option<Finding> {
 
 /// The checks that need the ledger to say how the notice is to be read.
 pub(super) fn check_sums(case: &Case<'_>, report: &mut Report) {
-    [own_accrual(case), rate_parts(case), own_commitment(case)]
+    [own_accrual(case), rate_parts(case), own_commitment(case), own_balance(case)]
         .into_iter()
         .flatten()
         .for_each(|finding| report.raise(finding));
@@ -134,4 +134,24 @@ fn own_commitment(case: &Case<'_>) -> Option<Finding> {
         case.money(ours)
     );
     Some(finding(message, case.rounded(ours), case.rounded(stated), &[field]))
+}
+
+/// The balance may be one loan's or the facility's, the whole or the desk's part, and of the day of writing.
+fn own_balance(case: &Case<'_>) -> Option<Finding> {
+    let stated = case.event.decimal(BalanceBefore).filter(|_| !case.concerned.loans.is_empty())?;
+    let days = [Some(case.date), case.date.yesterday().ok(), case.event.date(NoticeDate)];
+    let mut balances = days.into_iter().flatten().flat_map(|day| {
+        let each = || case.ledger.loans_since(day).map(move |loan| loan.balance_on(day));
+        each().chain([each().sum(), case.concerned.balance_on(day)]).collect::<Vec<_>>()
+    });
+    let agrees =
+        balances.any(|ours| ours == stated || (case.own_part(ours) - stated).abs() <= case.share_tolerance(ours));
+    let ours = case.concerned.balance_on(case.date);
+    let message = format!(
+        "The notice says that {} is owed before it, but the ledger has {} for {}.",
+        case.money(stated),
+        case.money(ours),
+        case.concerned.name()
+    );
+    (!agrees).then(|| finding(message, case.rounded(ours), case.rounded(stated), &[BalanceBefore]))
 }

@@ -4,11 +4,12 @@
 
 use super::{Report, term_unknown};
 use crate::case::Case;
-use crate::reading::NoticeField::{Amount, LenderShareAmount};
+use crate::reading::NoticeField::{Amount, LenderShareAmount, LenderSharePct};
 use crate::reading::{Kind, Term};
 use crate::{Finding, Rule};
 
 pub(super) fn check(case: &Case<'_>, report: &mut Report) {
+    check_percentage(case, report);
     let Some((amount, stated)) = case.event.amount().zip(case.event.decimal(LenderShareAmount)) else { return };
     let Some(share_pct) = case.share_pct() else {
         if stated != amount {
@@ -37,5 +38,16 @@ pub(super) fn check(case: &Case<'_>, report: &mut Report) {
                 .found(case.rounded(stated))
                 .resting_on(&[Amount, LenderShareAmount]),
         );
+    }
+}
+
+/// A percentage may be rounded, or cut off, at the last digit printed.
+fn check_percentage(case: &Case<'_>, report: &mut Report) {
+    let Some((stated, ours)) = case.event.decimal(LenderSharePct).zip(case.share_pct()) else { return };
+    if (stated - ours).abs() > rust_decimal::Decimal::new(1, stated.scale().min(2)) {
+        let ours = ours.round_dp(6).normalize();
+        let message = format!("The notice gives the desk a share of {stated}%, but it holds {ours}%.");
+        report
+            .raise(Finding::new(Rule::LenderShare, message).expected(ours).found(stated).resting_on(&[LenderSharePct]));
     }
 }

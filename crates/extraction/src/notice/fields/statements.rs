@@ -217,7 +217,11 @@ pub fn replaces(facts: &Facts) -> Option<Choice> {
             let object = tags[at + 1..].iter().take(6).find(|tag| {
                 tag.any(&[Notice, Agreement, Commitment, Facility, Available, Amount, Rate, Balance, Account, Date])
             });
-            let of_notice = object.is_some_and(|object| object.has(Notice));
+            // Updated wire instructions are no updated notice.
+            let of_wire = tags.get(at + 1).is_some_and(|next| {
+                next.any(&[Bank, Account]) || facts.text[next.bytes.clone()].eq_ignore_ascii_case("wire")
+            });
+            let of_notice = object.is_some_and(|object| object.has(Notice)) && !of_wire;
             let subject = tags[..at]
                 .iter()
                 .rev()

@@ -96,6 +96,10 @@ pub fn wires(facts: &Facts, kind: Kind, route: Route, borrower: Option<&str>) ->
         let (payee, score) = payee(facts, &block, kind, route, beneficiary.as_deref().zip(borrower));
         let printed = |number: &Option<Number>| number.as_ref().map(|number| tidy(&facts.text[number.bytes.clone()]));
         let (account, routing) = (printed(&block.account), printed(&block.routing));
+        let account = account.map(|account| match last_digits_length(&account) {
+            Some(_) => format!("****{}", account.trim_start_matches(|sign: char| !sign.is_ascii_digit())),
+            None => account,
+        });
         if let Some((number, account)) = block
             .account
             .as_ref()
@@ -287,6 +291,14 @@ fn looks_like_iban(text: &str) -> bool {
         && bytes[2..4].iter().all(u8::is_ascii_digit)
 }
 
+/// The length of "ending in 1234" at the head of a text.
+fn last_digits_length(text: &str) -> Option<usize> {
+    let digits = text.bytes().take(24).position(|byte| byte.is_ascii_digit())?;
+    let count = text[digits..].bytes().take_while(u8::is_ascii_digit).count();
+    let leads = ["ending", "endingin", "endingwith", "endsin", "endswith"];
+    (count >= 3 && leads.contains(&letters(&text[..digits]).as_str())).then_some(digits + count)
+}
+
 /// An account number, an IBAN in groups, a routing number or a BIC.
 fn number_at(facts: &Facts, from: usize, is_account: bool) -> Option<Range<usize>> {
     let rest = facts.text[from..].trim_start_matches([' ', '\t', ':', '.', ',', '(', ')', '-']);
@@ -296,6 +308,9 @@ fn number_at(facts: &Facts, from: usize, is_account: bool) -> Option<Range<usize
         .map_or(rest, |rest| rest.trim_start_matches([' ', ':', '\t']));
     let rest = ["No. ", "no. ", "NO. ", "No "].iter().find_map(|word| rest.strip_prefix(word)).unwrap_or(rest);
     let start = facts.text.len() - rest.len();
+    if let Some(length) = last_digits_length(rest).filter(|_| is_account) {
+        return Some(start..start + length);
+    }
     let line = rest.split(['\t', ',', ';', ')', '(']).next()?;
     let is_iban = line.len() > 4
         && line.as_bytes()[..2].iter().all(u8::is_ascii_alphabetic)

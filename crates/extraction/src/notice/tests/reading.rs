@@ -22,11 +22,12 @@ fn check_cases(variant: impl Fn(&str) -> Vec<u8>) {
         let notices = read_bytes(&variant(text));
         let events: Vec<_> = notices.iter().flat_map(|notice| &notice.events).collect();
         let doubts: Vec<_> = notices.iter().flat_map(|notice| &notice.doubts).map(|doubt| doubt.kind).collect();
-        let doubted = expected.iter().any(|event| event.contains("doubt=contradiction"));
+        let named = [("doubt=contradiction", DoubtKind::Contradiction), ("doubt=caveat", DoubtKind::Caveat)];
+        let doubted = named.into_iter().find(|(name, _)| expected.iter().any(|event| event.contains(name)));
         let mut found: Vec<_> =
             events.iter().zip(&expected).flat_map(|(event, wanted)| faults(event, wanted)).collect();
         found.extend((events.len() != expected.len()).then(|| format!("{} events", events.len())));
-        found.extend((doubts != doubted.then_some(DoubtKind::Contradiction).as_slice()).then(|| format!("{doubts:?}")));
+        found.extend((doubts != doubted.map(|(_, kind)| kind).as_slice()).then(|| format!("{doubts:?}")));
         all.extend(found.iter().map(|fault| format!("{title}: {fault}")));
     }
     assert!(all.is_empty(), "{}", all.join("\n"));

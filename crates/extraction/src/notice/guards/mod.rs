@@ -1,0 +1,58 @@
+//! Looks for what a notice says about its money that the reading does not account for, and brings it to a person.
+
+mod balances;
+mod calendar;
+mod cues;
+mod currency;
+mod leftovers;
+mod scale;
+mod standing;
+mod tenor;
+
+use std::ops::Range;
+
+use loans::reading::{Doubt, DoubtKind, Kind, NoticeField};
+
+use super::draft::Draft;
+use super::facts::{Facts, tidy};
+use crate::values::Scan;
+
+const QUOTE_CHARACTERS_MAX: usize = 160;
+
+pub(super) fn review(facts: &Facts, draft: &mut Draft) {
+    let mut currencies = Scan::new(&facts.text).currencies();
+    currencies.retain(|named| {
+        facts.mentions_in(&named.bytes).iter().all(|value| value.sum().is_none_or(|sum| sum.is_zero()))
+    });
+    let hits = cues::find(facts, &currencies);
+    standing::check(facts, &hits, draft);
+    if draft.main().kind() == Kind::Other {
+        return;
+    }
+    scale::check(facts, &hits, draft);
+    currency::check(facts, &hits, &currencies, draft);
+    calendar::check(facts, draft);
+    tenor::read(facts, draft);
+    balances::check(facts, &hits, draft);
+    leftovers::check(facts, &hits, draft);
+}
+
+fn quote(facts: &Facts, bytes: &Range<usize>) -> String {
+    let text = tidy(&facts.text[bytes.clone()]);
+    let cut = text.char_indices().nth(QUOTE_CHARACTERS_MAX).map(|(at, _)| format!("{}…", &text[..at]));
+    format!("“{}”", cut.as_deref().unwrap_or(text.trim_end_matches('.')))
+}
+
+/// Words that no field can hold.
+fn caveat(facts: &Facts, what: &str, bytes: &Range<usize>) -> Doubt {
+    let message = format!("{what}: {}.", quote(facts, bytes));
+    Doubt { kind: DoubtKind::Caveat, message, field: None, source: Some(facts.cite(bytes.clone())) }
+}
+
+/// Puts a field of the main event in question, unless it is so already.
+fn dispute(facts: &Facts, draft: &mut Draft, field: NoticeField, message: String, bytes: &Range<usize>) {
+    if draft.doubts.iter().all(|doubt| doubt.field != Some(field)) {
+        draft.events[0].fields.entry(field).and_modify(|choice| choice.best.open = true);
+        draft.doubt(DoubtKind::Contradiction, message, Some(field), Some(facts.cite(bytes.clone())));
+    }
+}
