@@ -187,6 +187,12 @@ impl Facts<'_> {
         within(&self.pairs, &(byte..byte + 1), |pair| &pair.bytes).first()
     }
 
+    /// The label over a byte of a sentence. A greeting such as "To the Agent:" labels nothing in the prose below it.
+    pub fn label_at(&self, sentence: &Sentence, byte: usize) -> Concepts {
+        let pair = self.pair_at(byte).filter(|pair| sentence.form != Form::Prose || pair.row == sentence.row);
+        pair.map(|pair| pair.label).unwrap_or_default()
+    }
+
     pub fn sentence_at(&self, byte: usize) -> Option<&Sentence> {
         within(&self.sentences, &(byte..byte + 1), |sentence| &sentence.bytes).first()
     }

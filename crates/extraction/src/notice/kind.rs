@@ -178,9 +178,16 @@ fn names(tags: &[&Tag], kind: Kind, in_title: bool) -> f32 {
             let titled = in_title && all.all(&[Commitment, Notice]) && !unrelated;
             best([(all.has(Commitment) && changes && !all.has(Fee), 1.0), (of_facility || titled, 0.8)])
         }
-        Kind::Repayment => {
-            best([(said(Repay), 1.0), (all.all(&[Pay, Principal]) && topic.is_none() && !all.has(Rate), 1.0)])
-        }
+        Kind::Repayment => best([
+            (said(Repay), 1.0),
+            (
+                all.has(Pay)
+                    && tags.iter().any(|tag| tag.has(Principal) && !tag.has(Amount))
+                    && topic.is_none()
+                    && !all.has(Rate),
+                1.0,
+            ),
+        ]),
         _ => best([(said(concept(kind)), 1.0)]),
     }
 }
@@ -235,6 +242,9 @@ fn figures(facts: &Facts, kind: Kind) -> f32 {
             && !sum.label.has(Past)
             && sums::as_event_sum(sum, kind) >= 3.5
     };
+    let names = |concept| facts.wording().any(|sentence| sentence.concepts.has(concept));
+    let is_only_charge =
+        kind == Kind::Fee && names(Fee) && !names(Interest) && facts.sums().any(|(sum, _)| sum.label.has(Earned));
     match kind {
         Kind::RateSet => {
             let rate = |concepts: &[Concept]| facts.rates().any(|(rate, _)| rate.label.any(concepts));
@@ -265,7 +275,7 @@ fn figures(facts: &Facts, kind: Kind) -> f32 {
             points([(facts.sums().any(own), 2.5), (stated(Old) && stated(New), 1.5), (dated, 1.0)])
         }
         Kind::Interest => {
-            let names_fee = facts.wording().any(|sentence| sentence.concepts.has(Fee));
+            let names_fee = names(Fee);
             let is_earned = |sum: &Mention| {
                 (sum.label.all(&[Row, Interest])
                     || sum.label.has(Earned) && (sum.label.has(Interest) || (sum.topic.is_none() && !names_fee)))
@@ -276,8 +286,14 @@ fn figures(facts: &Facts, kind: Kind) -> f32 {
         Kind::Fee => points([
             (facts.sums().any(own), 3.5),
             (dated || facts.sums().any(|(sum, _)| sum.label.all(&[Earned, Fee])), 1.0),
+            (is_only_charge, 2.0),
         ]),
-        _ => points([(facts.sums().any(own), 3.0), (dated, 1.0)]),
+        _ => {
+            // The event may be named in one sentence and its sum given in the next.
+            let follows = names(concept)
+                && facts.sums().any(|(sum, _)| sum.topic.is_none() && sum.label.has(Principal) && sum.label.has(Is));
+            best([(facts.sums().any(own), 3.0), (follows, 1.5)]) + points([(dated, 1.0)])
+        }
     }
 }
 

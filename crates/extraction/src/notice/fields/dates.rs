@@ -271,7 +271,8 @@ fn accrual_edge(facts: &Facts, kind: Kind, rows: &Rows, last: bool) -> Option<Ch
             (!last && label.has(Past) && label.has(Pay), 2.0),
         ]);
         let foreign = date.topic.is_some_and(|topic| matches!(topic, Interest | Fee) && topic != concept(kind));
-        let aside = label.any(&[Next, Agreement, Fixing, Maturity, Available])
+        let aside = label.any(&[Next, Fixing, Maturity, Available])
+            || (label.has(Agreement) && !label.has(range))
             || date.clause.any(&[Next, Projected])
             || date.section.any(&[Next, Projected]);
         let of_new_loan = label.has(New) || date.section.all(&[New, Loan]);

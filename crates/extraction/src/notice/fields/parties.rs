@@ -121,7 +121,7 @@ fn labelled<'a>(pair: &Pair, to_lender: bool, to_agent: bool) -> Option<Bid<'a>>
         && name.len() < 90;
     let is_company = name.split_whitespace().skip(1).any(|word| word_is(word, Company));
     let is_role = !concepts(name).any(&[Unknown, Company]) && !name.contains(char::is_numeric);
-    let plain = if is_company { 3.4 } else { 2.0 };
+    let plain = best([(is_company, 3.4), (!concepts(role).has(Company), 2.0)]);
     let score = best([
         (label.has(Borrower) && label.only(&[Borrower, Name, From, To]), 5.2),
         (label.has(Borrower) && label.only(&[Borrower, Name, Unknown]) && is_company, 4.0),
@@ -134,7 +134,7 @@ fn labelled<'a>(pair: &Pair, to_lender: bool, to_agent: bool) -> Option<Bid<'a>>
         ),
         (
             label.has(From) && label.only(&[From]) && !to_lender && !pair.section.has(Envelope),
-            plain + points([(to_agent, 0.8)]),
+            plain + points([(to_agent && plain > 0.0, 0.8)]),
         ),
         (
             label.has(To)
@@ -274,7 +274,7 @@ fn in_wording<'a>(facts: &Facts, sentence: &Sentence, name: Range<usize>, to_len
     });
     let before =
         sentence.tags.iter().rfind(|tag| tag.bytes.end <= name.start).map(|tag| tag.concepts).unwrap_or_default();
-    let pair = facts.pair_at(name.start).map(|pair| pair.label).unwrap_or_default();
+    let pair = facts.label_at(sentence, name.start);
     let is_others = before.any(&[Beneficiary, Bank])
         || role.is_some_and(|role| !role.has(Borrower))
         || pair.any(&[Agent, Bank])

@@ -135,7 +135,7 @@ pub fn unmet_condition(facts: &Facts) -> Option<Choice> {
         let is_default = |tag: &&Tag| tag.has(Default) && !tag.supposed;
         let (default, condition) =
             (tags.iter().find(is_default), tags.iter().any(|tag| tag.any(&[Condition, Covenant])));
-        let label = facts.pair_at(sentence.bytes.end - 1).map(|pair| pair.label).unwrap_or_default();
+        let label = facts.label_at(sentence, sentence.bytes.end - 1);
         if (default.is_none() && !condition) || label.any(&[Contact, To, From, Name]) {
             return None;
         }

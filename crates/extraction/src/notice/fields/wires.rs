@@ -219,7 +219,7 @@ fn numbers(facts: &Facts) -> Vec<Number> {
         push(pair.bytes.start, pair.row, pair.label, !pair.label.has(Routing), pair.by_model);
     }
     for sentence in facts.wording() {
-        let label = facts.pair_at(sentence.bytes.end - 1).map(|pair| pair.label).unwrap_or_default();
+        let label = facts.label_at(sentence, sentence.bytes.end - 1);
         for (at, tag) in sentence.tags.iter().enumerate() {
             let back = |count: usize| {
                 sentence.tags[at.saturating_sub(count)..=at].iter().map(|tag| tag.concepts).collect::<Concepts>()

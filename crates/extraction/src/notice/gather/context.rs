@@ -78,7 +78,9 @@ fn from_sentence(facts: &Facts, mention: &mut Mention, row: &Row) {
     let (label, section) = (mention.label, mention.section);
     let is_listed =
         label.has(Principal) && label.only(&[Principal, Amount, Pay, Global]) && section.all(&[Repay, Interest]);
-    let is_towards = label.has(Pay) && sentence.concepts.has(Principal) && sentence.form == Form::Prose;
+    let is_towards = label.has(Pay)
+        && sentence.tags.iter().any(|tag| tag.has(Principal) && !tag.has(Amount))
+        && sentence.form == Form::Prose;
     if is_listed || (is_towards && named.is_none() && !section.any(&[Interest, Fee, Draw])) {
         mention.topic = Some(Repay);
     }

@@ -21,6 +21,7 @@ pub(super) fn cut(text: &str, rows: &[Row], mentions: &[Mention]) -> Vec<Sentenc
             let values = within(mentions, &bytes, |mention| &mention.bytes);
             let mut tags = tags_between(text, &bytes, values);
             mark_order(text, &mut tags);
+            mark_request(text, &mut tags);
             let concepts = tags.iter().filter(|tag| tag.is_asserted()).map(|tag| tag.concepts).collect();
             addresses_reader |= tags.iter().any(|tag| tag.has(Machine));
             let form = form(&text[bytes.clone()], values, concepts);
@@ -104,6 +105,32 @@ fn mark_order(text: &str, tags: &mut [Tag]) {
         && !object.any(&[Notice, Description, Date, Reference, Amount])
     {
         verb.concepts.add(Remit);
+    }
+}
+
+/// "We request LIBOR Loans", "the Loans requested" and "Revolving Loan Request" all ask to draw.
+fn mark_request(text: &str, tags: &mut [Tag]) {
+    for at in 0..tags.len() {
+        let word = text[tags[at].bytes.clone()].rsplit(' ').next().unwrap_or("");
+        if !["request", "requests", "requested"].iter().any(|verb| word.eq_ignore_ascii_case(verb))
+            || tags[at].has(Draw)
+        {
+            continue;
+        }
+        let is_other = |tag: &Tag| {
+            tag.any(&[Repay, Rollover, Interest, Fee, Period, Cancel, Decrease, Increase, Of, For, To])
+                || text[tag.bytes.clone()].eq_ignore_ascii_case("that")
+        };
+        let is_verb = tags[at].has(Acts) || word.len() > "request".len();
+        let mut objects = tags[at + 1..].iter().take(5).take_while(|tag| !is_other(tag));
+        if is_verb && objects.any(|tag| tag.any(&[Loan, Drawing])) {
+            tags[at].concepts = tags[at].concepts.with(Concepts::of(&[Draw, Acts]));
+        } else if at > 0
+            && tags[at - 1].any(&[Loan, Drawing])
+            && !tags.iter().any(|tag| tag.any(&[Repay, Rollover, RateSet]))
+        {
+            tags[at].concepts.add(Draw);
+        }
     }
 }
 
