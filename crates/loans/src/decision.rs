@@ -112,7 +112,8 @@ fn try_events(events: &[Event<'_>], facility: &Facility, facts: &Facts<'_>, repo
     if !complete && report.is_clear() {
         report.raise(Finding::new(Rule::MissingField, "The notice does not say enough for it to be booked."));
     }
-    let books_something = !plan.entries.is_empty() || plan.replaces.is_some();
+    let books_something = !plan.entries.is_empty() || plan.supersedes.is_some();
+    decision.events.extend(replaced.withdrawal(facts.notice, facility).filter(|_| to_book.is_empty()));
     decision.plan = (complete && books_something).then_some(plan);
     decision
 }

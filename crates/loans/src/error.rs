@@ -11,7 +11,7 @@ pub enum Error {
     AlreadyReversed(String),
     #[error("notice {0} has no entry that stands")]
     NotBooked(String),
-    #[error("later entries have repaid or rolled {loan}; reverse them before notice {notice}")]
+    #[error("later entries have been booked on {loan}; reverse them before notice {notice}")]
     BuiltUpon { notice: String, loan: String },
     #[error("the postings of entry {0} do not match its change in principal")]
     Unbalanced(String),

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::ledger::{Journal, Ledger};
 use crate::reading::Term;
 use crate::terms::TermsHistory;
-use crate::{Entry, Error, EventSummary, Identity, Loan, Plan, Standing, Terms};
+use crate::{Entry, Error, EventSummary, Identity, Loan, Plan, Standing, Supersession, Terms};
 
 /// One thing that happened to a facility. Records are stored for good: a new key needs a default, and no name may
 /// change.
@@ -43,6 +43,8 @@ pub struct Facility {
     pub(crate) ledger: Ledger,
     /// In the order in which they began to wait.
     waiting: Vec<(String, Vec<EventSummary>)>,
+    /// What each booked revision or withdrawal took the place of, with its own id.
+    superseded: Vec<(String, Supersession)>,
     closed_on: Option<Date>,
 }
 
@@ -56,6 +58,7 @@ impl Facility {
             journal: Journal::default(),
             ledger: Ledger::default(),
             waiting: Vec::new(),
+            superseded: Vec::new(),
             closed_on: None,
         }
     }
@@ -93,6 +96,7 @@ impl Facility {
 
     fn book(&mut self, plan: Plan) {
         self.waiting.retain(|(id, _)| *id != plan.notice && Some(id) != plan.replaces.as_ref());
+        self.superseded.extend(plan.supersedes.map(|marks| (plan.notice, marks)));
         for reversal in &plan.reversals {
             if let Some(entry) = self.journal.reverse(&reversal.entry) {
                 self.ledger.reverse(entry);
@@ -112,7 +116,8 @@ impl Facility {
         }
         let mut ledger = self.ledger.clone();
         entries.iter().rev().for_each(|entry| ledger.reverse(entry));
-        if let Some(loan) = ledger.overpaid_by(&entries) {
+        let undone = |loan: &&Loan| loan.periods.is_empty();
+        if let Some(loan) = ledger.overpaid_by(&entries).or(ledger.billed_after(&entries).filter(undone)) {
             return Err(Error::BuiltUpon { notice: notice.to_owned(), loan: loan.name() });
         }
         let reversals = entries.iter().rev().map(|entry| entry.reversal(None)).collect();
@@ -159,6 +164,12 @@ impl Facility {
     /// The events that began to wait before a notice did. A later arrival must not block an earlier one.
     pub(crate) fn waiting_ahead_of(&self, notice: &str) -> impl Iterator<Item = &EventSummary> {
         self.waiting.iter().take_while(move |(id, _)| id != notice).flat_map(|(_, events)| events)
+    }
+
+    /// Each revision or withdrawal, booked or waiting, with the marks of the notice whose place it takes.
+    pub(crate) fn supersessions(&self) -> impl Iterator<Item = (&str, &Supersession)> {
+        let waiting = self.waiting().filter_map(|event| Some((event.notice.as_str(), event.supersedes.as_ref()?)));
+        self.superseded.iter().map(|(notice, marks)| (notice.as_str(), marks)).chain(waiting)
     }
 
     pub fn closed_on(&self) -> Option<Date> {

@@ -33,7 +33,9 @@ pub use facility::{Facility, Record};
 pub use facts::{Facts, Market, News, PurposeOpinion, Received, SanctionsMatch};
 pub use finding::{Difference, Finding, Severity, Unchecked};
 pub use identity::{Candidate, Identity, Mention, find_facility};
-pub use ledger::{Account, Effect, Entry, EventSummary, InterestPeriod, Loan, PaidPeriod, Posting, RateFix, Reversal};
+pub use ledger::{
+    Account, Effect, Entry, EventSummary, InterestPeriod, Loan, PaidPeriod, Posting, RateFix, Reversal, Supersession,
+};
 pub use plan::{Flow, Payment, Plan};
 pub use policy::{Embargo, Policy, Tolerances};
 pub use position::{Accrued, Due, DueKind, LoanPosition, Position, Status, Usage};

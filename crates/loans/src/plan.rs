@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use strum::Display;
 
 use crate::reading::{Kind, Payee};
-use crate::{Entry, Posting, Reversal, Wire};
+use crate::{Entry, Posting, Reversal, Supersession, Wire};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -16,6 +16,8 @@ pub struct Plan {
     /// The id of the earlier notice, booked or waiting, whose place this one takes.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub replaces: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub supersedes: Option<Supersession>,
     /// Booked before the entries.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub reversals: Vec<Reversal>,

@@ -30,6 +30,7 @@ impl Case<'_> {
             loans: if self.is(Kind::Drawdown) { vec![self.new_loan()] } else { loans.collect() },
             aliases: items(event.text(NoticeField::LoanReference).unwrap_or_default()).map(str::to_owned).collect(),
             exchange_rate: self.exchange_rate().ok().flatten(),
+            supersedes: self.replaced.marks.clone(),
         })
     }
 
@@ -49,7 +50,7 @@ impl Case<'_> {
             Kind::Fee => self
                 .fee
                 .iter()
-                .filter(|bill| bill.period_is_stated || bill.accrual.is_ok())
+                .filter(|bill| bill.period_is_stated || bill.gives(self.event))
                 .map(|bill| Effect::FeePaid { paid: paid(bill.period, None) })
                 .collect(),
             _ => vec![Effect::Commitment { change: self.commitment_change()? }],

@@ -21,7 +21,8 @@ pub(crate) const RECURRING_FEES: &str = "commitment fee*|facility fee*|line fee*
 pub(crate) fn is_recurring(fee_type: Option<&str>) -> bool {
     fee_type.is_none_or(|name| {
         let words = Words::of(&format!("{name} fee"));
-        let one_off = words.has_any("upfront|up front|arrangement|extension|amendment|agency|letter of credit|closing");
+        let one_off =
+            words.has_any("upfront|up front|arrangement|extension|amendment|agency|letter of credit|closing|break*");
         !one_off && (words.has_any(RECURRING_FEES) || words.iter().all(|word| word.starts_with("fee")))
     })
 }
@@ -37,7 +38,9 @@ pub(crate) struct FeeBill {
 impl FeeBill {
     pub fn recompute(event: &Event<'_>, facility: &Facility, terms: &Terms) -> Option<Self> {
         let fee_type = event.text(NoticeField::FeeType);
-        if event.kind != Kind::Fee || !is_recurring(fee_type) {
+        // A sum with no name or period, beside another event, is a cost of that event.
+        let is_incidental = event.is_linked() && fee_type.or(event.text(NoticeField::PeriodStart)).is_none();
+        if event.kind != Kind::Fee || !is_recurring(fee_type) || is_incidental {
             return None;
         }
         let stated = event.date(NoticeField::PeriodStart).zip(event.date(NoticeField::PeriodEnd));
@@ -53,10 +56,13 @@ impl FeeBill {
             basis,
             accrual: facility.fee(period, basis),
         });
-        bills.min_by_key(|bill| {
-            let both = bill.accrual.as_ref().ok().zip(event.amount());
-            both.is_none_or(|(ours, stated)| (ours.interest - stated).abs() > event.policy.tolerances.fee)
-        })
+        bills.min_by_key(|bill| !bill.gives(event))
+    }
+
+    /// Whether our figure is the notice's, within the tolerance.
+    pub fn gives(&self, event: &Event<'_>) -> bool {
+        let both = self.accrual.as_ref().ok().zip(event.amount());
+        both.is_some_and(|(ours, stated)| (ours.interest - stated).abs() <= event.policy.tolerances.fee)
     }
 }
 

@@ -9,7 +9,8 @@ use crate::reading::{Kind, NoticeField};
 use crate::words::{Words, items};
 use crate::{Entry, Loan};
 
-const EVERY_LOAN: &str = "loans|borrowings|advances|utilisations|the facility";
+const EVERY_LOAN: &str =
+    "loans|borrowings|advances|utilisations|the facility|balance under|outstanding under|owing under";
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Unplaced {
@@ -101,8 +102,10 @@ impl<'a> Concerned<'a> {
             self.named = self
                 .narrow(|loan| items(references).any(|reference| loan.id == reference || loan.has_alias(reference)));
             // A loan that was booked with no reference may be the one meant.
+            // A repayment has no period or sum by which to bear that out, where other loans do have references.
+            let unproven = event.kind == Kind::Repayment && self.loans.iter().any(|loan| !loan.aliases.is_empty());
             if !self.named
-                && !self.narrow(|loan| loan.aliases.is_empty())
+                && (!self.narrow(|loan| loan.aliases.is_empty()) || unproven)
                 && !event.is_unsure(NoticeField::LoanReference)
             {
                 self.unplaced = Some(Unplaced::NoSuchLoan);

@@ -2,13 +2,14 @@
 
 use jiff::ToSpan;
 use jiff::civil::Date;
+use rust_decimal::Decimal;
 
 use super::working_date;
 use crate::event::Event;
 use crate::ledger::Ledger;
 use crate::reading::{Kind, NoticeField};
 use crate::words::{compact, items};
-use crate::{Entry, EventSummary, Facility, Plan};
+use crate::{Entry, EventSummary, Facility, Plan, Supersession};
 
 /// How far a value date may lie from the notice that revises it.
 const REACH_DAYS: i32 = 400;
@@ -19,6 +20,8 @@ pub(crate) struct Replaced<'a> {
     pub event: Option<&'a EventSummary>,
     /// Its entries, if it was booked.
     pub entries: Vec<&'a Entry>,
+    /// What is known of it, whether or not it was found.
+    pub marks: Option<Supersession>,
 }
 
 impl<'a> Replaced<'a> {
@@ -29,11 +32,40 @@ impl<'a> Replaced<'a> {
         let date = working_date(event, facility);
         let booked =
             facility.journal.between(date.saturating_sub(REACH_DAYS.days()), Date::MAX).map(|entry| &entry.event);
-        let earlier = booked.chain(facility.waiting_ahead_of(notice)).filter(|earlier| earlier.notice != notice);
+        let earlier = booked
+            .chain(facility.waiting_ahead_of(notice))
+            .filter(|earlier| earlier.notice != notice && earlier.kind != Kind::Other);
         let best =
             earlier.filter_map(|earlier| Some((resemblance(event, earlier)?, earlier))).max_by_key(|(score, _)| *score);
-        let event = best.map(|(_, earlier)| earlier);
-        Self { event, entries: event.map(|earlier| facility.journal.of_notice(&earlier.notice)).unwrap_or_default() }
+        let found = best.map(|(_, earlier)| earlier);
+        let marks = Supersession {
+            kind: found.map_or(event.kind, |earlier| earlier.kind),
+            notice_date: event.date(NoticeField::ReplacedNoticeDate).or(found.and_then(|earlier| earlier.notice_date)),
+            reference: event.text(NoticeField::ReplacedReference).map(str::to_owned),
+            value_date: found.map(|earlier| earlier.value_date).or(event.value_date()),
+            superseded_on: event.date(NoticeField::NoticeDate),
+        };
+        let entries = found.map(|earlier| facility.journal.of_notice(&earlier.notice)).unwrap_or_default();
+        Self { event: found, entries, marks: Some(marks) }
+    }
+
+    /// A withdrawal books no event, yet while it waits it must hold back the notice that it withdraws.
+    pub fn withdrawal(&self, notice: &str, facility: &Facility) -> Option<EventSummary> {
+        let marks = self.marks.clone()?;
+        let value_date = marks.value_date.or(marks.superseded_on).or(marks.notice_date)?;
+        Some(EventSummary {
+            notice: notice.to_owned(),
+            kind: Kind::Other,
+            value_date,
+            currency: facility.terms_on(value_date).currency().to_owned(),
+            amount: Decimal::ZERO,
+            notice_date: marks.superseded_on,
+            reference: None,
+            loans: Vec::new(),
+            aliases: Vec::new(),
+            exchange_rate: None,
+            supersedes: Some(marks),
+        })
     }
 
     pub fn is(&self, other: &EventSummary) -> bool {
@@ -45,6 +77,7 @@ impl<'a> Replaced<'a> {
         Plan {
             notice: notice.to_owned(),
             replaces: self.event.map(|event| event.notice.clone()),
+            supersedes: self.marks.clone(),
             reversals: self.entries.iter().rev().map(|entry| entry.reversal(Some(notice))).collect(),
             ..Plan::default()
         }

@@ -39,8 +39,10 @@ pub struct Identity {
     pub name: String,
     identifiers: Vec<String>,
     borrowers: Vec<Name>,
+    borrowers_in_full: Vec<Words>,
     deals: Vec<Name>,
     titles: Vec<Name>,
+    title_words: Words,
     /// The dates of the agreement and of its amendments.
     dates: Vec<Date>,
     revolving: Option<bool>,
@@ -59,6 +61,8 @@ pub struct Mention {
     /// The date of the agreement cited, and any other that it might be.
     dates: Vec<Date>,
     tranche: Option<Name>,
+    /// The words from which fields were read, when no borrower was read surely. They may name it in passing.
+    quoted: Words,
 }
 
 /// A facility that a document might be about.
@@ -81,6 +85,8 @@ impl Identity {
             name: name.into_iter().flatten().filter(|part| !part.is_empty()).join(", "),
             identifiers: all(Term::Identifiers).flat_map(items).chain([facility.as_str()]).map(compact).collect(),
             borrowers: all(Term::Borrower).map(Name::of_company).collect(),
+            borrowers_in_full: all(Term::Borrower).map(Words::of).collect(),
+            title_words: Words::of(&all(Term::Title).chain(all(Term::DealName)).join(" ")),
             deals: all(Term::DealName).map(Name::of_deal).collect(),
             titles: all(Term::Title).map(Name::of_deal).collect(),
             dates: all(Term::AgreementDate)
@@ -112,6 +118,7 @@ impl Identity {
         let deal = best(&mention.deal, &self.deals);
         let deal_names_borrower =
             mention.deal.as_ref().is_some_and(|deal| self.borrowers.iter().any(|own| deal.leads_with(own)));
+        let named_in_passing = self.borrowers_in_full.iter().any(|name| mention.quoted.contains(name));
         let dated = mention.dates.iter().any(|date| self.dates.contains(date));
         let title = best(&mention.title.as_deref().map(Name::of_deal), &self.titles);
         let named_as_deal = best(&mention.title.as_deref().map(Name::of_deal), &self.deals) == Some(Likeness::Same);
@@ -122,7 +129,8 @@ impl Identity {
             (same_deal, if deal == Some(Likeness::Shortened) { SHORTENED_BORROWER } else { DEAL }),
             (borrower == Some(Likeness::Same), BORROWER),
             (
-                borrower == Some(Likeness::Shortened) || (borrower != Some(Likeness::Same) && deal_names_borrower),
+                borrower == Some(Likeness::Shortened)
+                    || (borrower != Some(Likeness::Same) && (deal_names_borrower || named_in_passing)),
                 SHORTENED_BORROWER,
             ),
             (dated, AGREEMENT_DATE),
@@ -138,9 +146,10 @@ impl Identity {
             () if !dated && !mention.dates.is_empty() && !self.dates.is_empty() => {
                 Some("the agreement cited has another date")
             }
+            () if !same_deal && self.is_other_kind(mention) => Some("the agreement cited is of another kind"),
             () if dated => None,
             () if another_deal => Some("the deal named is another"),
-            () if !same_deal && self.is_other_kind(mention) => Some("the agreement cited is of another kind"),
+
             () => None,
         };
         (if score > 0 { score + self.tranche_points(mention) } else { 0 }, against)
@@ -149,7 +158,8 @@ impl Identity {
     fn is_other_kind(&self, mention: &Mention) -> bool {
         let title = Words::of(mention.title.as_deref().unwrap_or_default());
         let (term, revolving) = (title.has_any("term loan|term facility"), title.has("revolving"));
-        self.tranche.is_none() && term != revolving && self.revolving == Some(term)
+        let in_own_title = self.title_words.has(if term { "term" } else { "revolving" });
+        self.tranche.is_none() && !in_own_title && term != revolving && self.revolving == Some(term)
     }
 
     fn tranche_points(&self, mention: &Mention) -> i32 {
@@ -167,10 +177,10 @@ impl Mention {
         let tranche = field(FacilityName)
             .filter(|name| !Words::of(&name.value).has("agreement"))
             .map(|name| Name::of_tranche(&name.value));
-        Self {
-            tranche,
-            ..Self::new([Identifiers, Borrower, DealName, AgreementTitle, AgreementDate].map(field), policy)
-        }
+        let mention = Self::new([Identifiers, Borrower, DealName, AgreementTitle, AgreementDate].map(field), policy);
+        let fields = notice.events.iter().flat_map(|event| event.fields.values()).filter(|_| !mention.borrower_is_sure);
+        let quoted = Words::of(&fields.filter_map(|field| Some(&field.source.as_ref()?.quote)).join(" | "));
+        Self { tranche, quoted, ..mention }
     }
 
     pub fn of_amendment(amendment: &AmendmentReading, policy: &Policy) -> Self {
@@ -194,6 +204,7 @@ impl Mention {
             title: title.map(|title| title.value.clone()),
             dates: date.map(|date| &date.value).into_iter().chain(rivals).filter_map(|text| day(text)).collect(),
             tranche: None,
+            quoted: Words::default(),
         }
     }
 }
@@ -223,4 +234,10 @@ pub fn find_facility<'a>(
         }
     });
     Err(candidates.collect())
+}
+
+/// Whether two names, either of which may be shortened, are of one company.
+pub(crate) fn same_party(one: &str, other: &str) -> bool {
+    let (one, other) = (Name::of_company(one), Name::of_company(other));
+    one.likeness(&other).max(other.likeness(&one)) >= Likeness::Shortened
 }

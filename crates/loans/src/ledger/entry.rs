@@ -46,6 +46,21 @@ pub struct EventSummary {
     /// Units of the base currency for one of the event's, where a drawdown is in another.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub exchange_rate: Option<Decimal>,
+    /// What the notice says that it revises or withdraws.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub supersedes: Option<Supersession>,
+}
+
+/// The marks of a notice that another has revised or withdrawn, kept in case it arrives late or is sent again.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Supersession {
+    /// `other` when a withdrawal does not say.
+    pub kind: Kind,
+    pub notice_date: Option<Date>,
+    pub reference: Option<String>,
+    pub value_date: Option<Date>,
+    /// The date of the notice that took its place.
+    pub superseded_on: Option<Date>,
 }
 
 impl EventSummary {

@@ -12,7 +12,8 @@ pub(crate) struct Journal {
     by_id: BTreeMap<String, usize>,
     /// The entries not reversed, by value date.
     standing: BTreeSet<(Date, usize)>,
-    /// Those among them that quote wire details.
+    reversed: BTreeSet<(Date, usize)>,
+    /// The entries that stand and quote wire details.
     quoting_wires: BTreeSet<usize>,
 }
 
@@ -51,6 +52,7 @@ impl Journal {
         let at = *self.by_id.get(id)?;
         let entry = &self.entries[at];
         self.quoting_wires.remove(&at);
+        self.reversed.insert((entry.event.value_date, at));
         self.standing.remove(&(entry.event.value_date, at)).then_some(entry)
     }
 
@@ -62,6 +64,10 @@ impl Journal {
     /// The entries that stand, with value dates from one day to another inclusive.
     pub fn between(&self, first: Date, last: Date) -> impl DoubleEndedIterator<Item = &Entry> {
         self.standing.range((first, 0)..=(last.max(first), usize::MAX)).map(|(_, at)| &self.entries[*at])
+    }
+
+    pub fn reversed_on(&self, date: Date) -> impl Iterator<Item = &Entry> {
+        self.reversed.range((date, 0)..=(date, usize::MAX)).map(|(_, at)| &self.entries[*at])
     }
 
     /// One notice's entries that stand, in the order booked.

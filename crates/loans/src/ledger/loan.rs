@@ -57,6 +57,10 @@ impl Loan {
         self.whole_payments().map(|paid| paid.end).max().unwrap_or(self.made)
     }
 
+    pub(crate) fn is_billed_past(&self, date: Date) -> bool {
+        self.whole_payments().any(|paid| date < paid.end)
+    }
+
     pub(crate) fn whole_payments(&self) -> impl Iterator<Item = &PaidPeriod> {
         self.interest_paid.iter().filter(|paid| paid.principal.is_none())
     }

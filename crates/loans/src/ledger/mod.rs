@@ -9,7 +9,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use entry::in_base;
-pub use entry::{Account, Effect, Entry, EventSummary, InterestPeriod, PaidPeriod, Posting, RateFix, Reversal};
+pub use entry::{
+    Account, Effect, Entry, EventSummary, InterestPeriod, PaidPeriod, Posting, RateFix, Reversal, Supersession,
+};
 use itertools::Itertools;
 use jiff::civil::Date;
 pub(crate) use journal::Journal;
@@ -73,11 +75,21 @@ impl Ledger {
 
     /// A loan of some reversed entries from which more has now been repaid than was ever lent.
     pub fn overpaid_by(&self, reversed: &[&Entry]) -> Option<&Loan> {
-        let mut loans = reversed.iter().flat_map(|entry| &entry.effects).filter_map(|effect| match effect {
-            Effect::Principal { loan, .. } => self.loans.get(loan).map(Arc::as_ref),
+        self.moved_by(reversed).map(|(loan, _)| loan).find(|loan| loan.principal.lowest_from(Date::MIN) < Decimal::ZERO)
+    }
+
+    /// A loan of some reversed entries whose interest has been paid for days on which they moved its balance.
+    pub fn billed_after(&self, reversed: &[&Entry]) -> Option<&Loan> {
+        self.moved_by(reversed).find(|(loan, date)| loan.is_billed_past(*date)).map(|(loan, _)| loan)
+    }
+
+    fn moved_by<'a>(&'a self, entries: &[&Entry]) -> impl Iterator<Item = (&'a Loan, Date)> {
+        let effects =
+            entries.iter().flat_map(|entry| entry.effects.iter().map(|effect| (effect, entry.event.value_date)));
+        effects.filter_map(|(effect, date)| match effect {
+            Effect::Principal { loan, .. } => Some((self.loans.get(loan)?.as_ref(), date)),
             _ => None,
-        });
-        loans.find(|loan| loan.principal.lowest_from(Date::MIN) < Decimal::ZERO)
+        })
     }
 
     /// A copy on which a notice's events can be tried. It is right for a day and all later ones, and for the loans

@@ -1,20 +1,25 @@
 //! The borrower's account, or any payee's wire details, differ from those on file. Case, spaces and dashes are ignored,
-//! a masked number is compared by its last digits, and an IBAN matches the account number that it ends in.
+//! a masked number is compared by its last digits, and a British or Irish IBAN matches the account that it holds.
 //!
 //! Where nothing is on file for the agent or a lender, the details are compared with those of the last notice booked.
 //! A drawdown to a borrower with no account on file always asks. Payments are made only to details on file.
+//!
+//! The bank, its code and the beneficiary are compared too. A drawdown's beneficiary must be the borrower, unless
+//! another is on file.
 
 use super::Report;
 use crate::case::Case;
-use crate::reading::{Kind, NoticeField, Payee, Topic};
-use crate::words::compact;
+use crate::identity::same_party;
+use crate::reading::{Kind, NoticeField, Payee, Term, Topic};
+use crate::words::{Words, compact};
 use crate::{Finding, Rule, Wire};
 
 /// How many booked notices are searched for a payee's last details.
 const NOTICES_SEARCHED: usize = 200;
-/// The fewest digits by which a masked number, or the account inside an IBAN, is recognised.
 const MASKED_DIGITS_MIN: usize = 4;
-const IBAN_ACCOUNT_DIGITS_MIN: usize = 6;
+/// A British or Irish IBAN is this long, and ends in an account number of eight digits.
+const IBAN_CHARS: usize = 22;
+const IBAN_ACCOUNT_DIGITS: usize = 8;
 
 pub(super) fn check(case: &Case<'_>, report: &mut Report) {
     let stated = case.event.text(NoticeField::Account);
@@ -38,12 +43,30 @@ pub(super) fn check(case: &Case<'_>, report: &mut Report) {
         let settled = is_stated || (wire.payee == Payee::Borrower && case.event.is_typed(NoticeField::Account));
         let known = known_details(case, if is_stated { Payee::Borrower } else { wire.payee });
         match known.iter().find(|held| same_account(&wire.account, &held.account)) {
-            Some(held) => check_routing(case, &wire, held, report),
+            Some(held) => {
+                check_routing(case, &wire, held, report);
+                check_names(case, &wire, held, report);
+            }
             None if settled => {}
             None => known
                 .first()
                 .into_iter()
                 .for_each(|held| report.raise(differs(case, account_name(wire.payee), &held.account, &wire.account))),
+        }
+    }
+}
+
+fn check_names(case: &Case<'_>, wire: &Wire, held: &Wire, report: &mut Report) {
+    let borrower = case.terms.get(Term::Borrower).filter(|_| held.payee == Payee::Borrower && case.is(Kind::Drawdown));
+    let beneficiary =
+        wire.beneficiary.as_deref().filter(|name| !Words::of(name).has("the borrower") && compact(name) != "BORROWER");
+    let names = [
+        ("beneficiary", beneficiary, held.beneficiary.as_deref().or(borrower)),
+        ("bank", wire.bank.as_deref(), held.bank.as_deref()),
+    ];
+    for (what, quoted, known) in names {
+        if let Some((quoted, known)) = quoted.zip(known).filter(|(quoted, known)| !same_party(quoted, known)) {
+            report.raise(differs(case, what, known, quoted));
         }
     }
 }
@@ -110,9 +133,9 @@ fn same_account(one: &str, other: &str) -> bool {
         let masked = short.contains(['*', '•', '…']) || short.contains("..") || compact(short).contains("XX");
         let shown = compact(short.rsplit(['*', '•', '…', 'x', 'X']).next().filter(|_| masked).unwrap_or(short));
         let whole = compact(long);
-        let is_iban = whole.len() >= 15 && whole.chars().take(2).all(|letter| letter.is_ascii_alphabetic());
+        let holds_account = whole.len() == IBAN_CHARS && (whole.starts_with("GB") || whole.starts_with("IE"));
         let enough =
-            (masked && shown.len() >= MASKED_DIGITS_MIN) || (is_iban && shown.len() >= IBAN_ACCOUNT_DIGITS_MIN);
+            (masked && shown.len() >= MASKED_DIGITS_MIN) || (holds_account && shown.len() == IBAN_ACCOUNT_DIGITS);
         enough && whole.ends_with(&shown)
     };
     compact(one) == compact(other) || ends_in(one, other) || ends_in(other, one)

@@ -1,4 +1,5 @@
-//! The fee's period overlaps one already paid, or has not yet run. Periods that only meet do not overlap.
+//! The fee's period overlaps one already paid, has not yet run, or ended over 45 days ago.
+//! Periods that only meet do not overlap.
 
 use super::{Report, interest_period};
 use crate::case::Case;
@@ -16,7 +17,7 @@ pub(super) fn check(case: &Case<'_>, report: &mut Report) {
         );
         (message, format!("from {}", paid.end))
     });
-    if let Some((message, expected)) = overlap.or_else(|| interest_period::paid_early(case, period)) {
+    if let Some((message, expected)) = overlap.or_else(|| interest_period::mistimed(case, period)) {
         let finding = Finding::new(Rule::FeePeriod, message).expected(expected).found(period);
         report.raise(
             finding

@@ -1,16 +1,20 @@
 //! The document contradicts itself: words against figures, rows against their total, a value date before its own date,
 //! a period that ends before it starts or is not of the tenor stated, a rate that is not the sum of its parts, or old
 //! and new commitments that differ by other than the change. Its own accrual arithmetic gets the interest tolerance.
+//!
+//! So does a value date over a year ahead, a count of days that the period does not give, and a fee's rate or balance
+//! that could not give its amount.
 
-use finance::{Accruing, Dated, DayCount};
-use rust_decimal::Decimal;
+use finance::{AccrualPeriod, Accruing, Dated, DayCount};
+use itertools::Itertools;
+use rust_decimal::{Decimal, RoundingStrategy};
 
 use super::Report;
 use crate::accrue::months_between;
 use crate::case::Case;
-use crate::event::{Event, figure};
+use crate::event::{Event, days_between, figure};
 use crate::reading::NoticeField::{self, *};
-use crate::reading::{DoubtKind, Kind};
+use crate::reading::{DoubtKind, Kind, Term};
 use crate::{Finding, Rule};
 
 fn finding(message: String, expected: impl ToString, found: impl ToString, fields: &[NoticeField]) -> Finding {
@@ -32,7 +36,9 @@ pub(super) fn check(event: &Event<'_>, report: &mut Report) {
 fn dates(event: &Event<'_>) -> Option<Finding> {
     let (own, value) = (event.date(NoticeDate)?, event.value_date()?);
     let message = format!("The notice is dated {own}, after its value date of {value}.");
-    (value < own).then(|| finding(message, own, value, &[NoticeDate, ValueDate]))
+    let far = format!("The notice is dated {own}, more than a year before its value date of {value}.");
+    let message = if value < own { Some(message) } else { (days_between(own, value) > 366).then_some(far) };
+    message.map(|message| finding(message, own, value, &[NoticeDate, ValueDate]))
 }
 
 fn period(event: &Event<'_>) -> Option<Finding> {
@@ -83,7 +89,7 @@ fn commitments(event: &Event<'_>) -> Option<Finding> {
 
 /// The checks that need the ledger to say how the notice is to be read.
 pub(super) fn check_sums(case: &Case<'_>, report: &mut Report) {
-    [own_accrual(case), rate_parts(case), own_commitment(case), own_balance(case)]
+    [own_accrual(case), own_days(case), own_fee_figures(case), rate_parts(case), own_commitment(case), own_balance(case)]
         .into_iter()
         .flatten()
         .for_each(|finding| report.raise(finding));
@@ -106,7 +112,7 @@ fn own_accrual(case: &Case<'_>) -> Option<Finding> {
             vec![basis]
         });
     let currency = case.currency.parse().ok()?;
-    let periods = [Some(period), finance::AccrualPeriod::through(period.start(), period.end()).ok()];
+    let periods = [Some(period), AccrualPeriod::through(period.start(), period.end()).ok()];
     let sums = periods.into_iter().flatten().flat_map(|period| bases.iter().map(move |day_count| (period, *day_count)));
     let sums = sums.filter_map(|(period, day_count)| {
         Accruing { period, balances: Dated::constant(principal), day_count, currency }.at_rate(rate_pct).ok()
@@ -154,4 +160,46 @@ fn own_balance(case: &Case<'_>) -> Option<Finding> {
         case.concerned.name()
     );
     (!agrees).then(|| finding(message, case.rounded(ours), case.rounded(stated), &[BalanceBefore]))
+}
+
+/// A count of days that the period gives on no basis. Where the bill has several parts, the count may be one part's.
+fn own_days(case: &Case<'_>) -> Option<Finding> {
+    let event = case.event;
+    let [slice] = &case.computed().filter(|_| event.reading.rows.len() <= 1 && !event.is_unsure(Days))?.slices[..]
+    else {
+        return None;
+    };
+    let period = AccrualPeriod::new(event.date(PeriodStart)?, event.date(PeriodEnd)?).ok()?;
+    let stated = i32::from(event.count(Days)?);
+    let agrees =
+        [period.days(), DayCount::Thirty360.days(period), slice.days].iter().any(|days| (stated - days).abs() <= 1);
+    let message = format!("The notice counts {stated} days from {period}, which is {} days.", period.days());
+    (!agrees).then(|| finding(message, period.days(), stated, &[Days, PeriodStart, PeriodEnd]))
+}
+
+/// A fee that is right, beside a rate or a balance that could not give it.
+fn own_fee_figures(case: &Case<'_>) -> Option<Finding> {
+    let event = case.event;
+    let ours = case.computed().filter(|_| case.fee.as_ref().is_some_and(|bill| bill.gives(event)))?;
+    let sure = |field| event.decimal(field).filter(|_| !event.is_unsure(field));
+    let (least, most) = ours.slices.iter().map(|slice| slice.rate_pct).minmax().into_option()?;
+    // A fee that is a part of the margin may be quoted by that part, or by the margin.
+    let margin = case.terms.parse::<Decimal>(Term::MarginPct);
+    let by_margin =
+        |rate: Decimal| margin.is_some_and(|margin| rate == margin || rate * margin == most * Decimal::ONE_HUNDRED);
+    if let Some(rate) = sure(RatePct).filter(|rate| {
+        !(least.trunc_with_scale(2)..=most.round_dp_with_strategy(2, RoundingStrategy::AwayFromZero)).contains(rate)
+            && !by_margin(*rate)
+    }) {
+        return Some(finding(
+            format!("The notice gives a rate of {rate}%, but its amount is the fee at {most}%."),
+            most,
+            rate,
+            &[RatePct],
+        ));
+    }
+    let commitment = ours.slices.iter().map(|slice| case.facility.commitment(case.ledger, slice.start)).max()?;
+    let balance = sure(Principal).filter(|balance| *balance > commitment)?;
+    let message = format!("The notice's fee runs on {}, which is more than the commitment.", case.money(balance));
+    Some(finding(message, case.rounded(commitment), case.rounded(balance), &[Principal]))
 }

@@ -3,7 +3,9 @@
 //! end-of-month rule, and a period may be cut short at maturity.
 //!
 //! A period billed for interest lies outside the loan's life, runs past the loan's last period, overlaps one already
-//! paid on that loan, or is paid before it has run.
+//! paid on that loan, or is paid before it has run or over 45 days after.
+//!
+//! The rule also asks about a repayment or a reversal that changes a balance on which interest has already been paid.
 
 use finance::{AccrualPeriod, Calendar};
 use jiff::civil::Date;
@@ -17,10 +19,12 @@ use crate::reading::{Kind, Term, Topic};
 use crate::words::items;
 use crate::{Finding, InterestPeriod, Loan, Rule};
 
-/// A day this soon after a period's end is a wrong date for it. A later one follows a lapse of the loan.
+/// A day this soon after a period's end is a wrong date for it.
 const SLIP_DAYS_MAX: i32 = 7;
 /// A payment may be brought forward over a weekend and its holidays.
 const EARLY_DAYS_MAX: i32 = 4;
+/// Bills in arrears are commonly due up to a month after their period.
+const LATE_DAYS_MAX: i32 = 45;
 
 /// What is wrong, and what was expected.
 type Fault = (String, String);
@@ -47,8 +51,9 @@ pub(super) fn check(case: &Case<'_>, report: &mut Report) {
             .filter_map(|(fault, term)| Some((fault?, term)))
             .for_each(|(fault, term)| raise(fault, found.clone(), term));
     }
+    back_valued(case).into_iter().for_each(|fault| raise(fault, case.date.to_string(), Term::DayCount));
     if let Some(bill) = case.interest.as_ref().filter(|_| case.concerned.unplaced.is_none()) {
-        let faults = bill.loans.iter().filter_map(|loan| billed(bill, loan)).chain(paid_early(case, bill.period));
+        let faults = bill.loans.iter().filter_map(|loan| billed(bill, loan)).chain(mistimed(case, bill.period));
         faults.for_each(|fault| raise(fault, bill.period.to_string(), Term::DayCount));
     }
 }
@@ -109,8 +114,7 @@ fn break_in_periods(case: &Case<'_>, period: &InterestPeriod) -> Option<Fault> {
         let fits = match case.event.kind {
             // A rate may be set again within a period, which keeps its end.
             Kind::RateSet if start < end => period.end.is_none_or(|stated| stated == end),
-            _ if loan.made == start => true,
-            _ => days_between(end, start) > SLIP_DAYS_MAX,
+            _ => loan.made == start,
         };
         let message = format!("The interest period of {} runs from {} to {end}.", loan.name(), current.start);
         (!fits).then(|| {
@@ -153,10 +157,22 @@ fn billed(bill: &InterestBill<'_>, loan: &Loan) -> Option<Fault> {
         .then(|| (format!("The period ends on {end}, but that of {name} ends on {last}."), format!("ending by {last}")))
 }
 
-pub(super) fn paid_early(case: &Case<'_>, period: AccrualPeriod) -> Option<Fault> {
-    let paid_on = case.event.value_date().filter(|date| days_between(*date, period.end()) > EARLY_DAYS_MAX)?;
+pub(super) fn mistimed(case: &Case<'_>, period: AccrualPeriod) -> Option<Fault> {
+    let in_time = |date: &Date| (-EARLY_DAYS_MAX..=LATE_DAYS_MAX).contains(&days_between(period.end(), *date));
+    let paid_on = case.event.value_date().filter(|date| !in_time(date))?;
     Some((
         format!("The payment falls on {paid_on}, for a period that runs to {}.", period.end()),
-        format!("ending by {paid_on}"),
+        format!("payment near {}", period.end()),
+    ))
+}
+
+/// A repayment dated back into days already billed leaves that interest overpaid.
+fn back_valued(case: &Case<'_>) -> Option<Fault> {
+    let date = case.event.value_date().filter(|_| case.is(Kind::Repayment))?;
+    let loan = case.concerned.loans.iter().find(|loan| loan.is_billed_past(date))?;
+    let paid_to = loan.interest_paid_to();
+    Some((
+        format!("Interest on {} has been paid to {paid_to}, on a balance that this repayment lowers.", loan.name()),
+        format!("from {paid_to}"),
     ))
 }

@@ -4,12 +4,14 @@
 //! A rate that a drawdown, rollover or rate set states contradicts the terms: the fixed rate, the margin, the spread
 //! adjustment, the floor, the desk's own series, or the rate already set for that period. A rate set that matches no
 //! loan is reported here too, and cannot be booked.
+//!
+//! A rate below the margin, and a benchmark that the agreement does not offer, contradict the terms too.
 
 use rust_decimal::Decimal;
 
 use super::Report;
 use crate::case::{Case, Unplaced};
-use crate::reading::NoticeField::{self, BaseRatePct, MarginPct, RatePct, SpreadAdjustmentPct};
+use crate::reading::NoticeField::{self, BaseRatePct, Benchmark, MarginPct, RatePct, SpreadAdjustmentPct};
 use crate::reading::{Kind, Term, Topic};
 use crate::{Finding, Rule};
 
@@ -17,6 +19,7 @@ pub(super) fn check(case: &Case<'_>, report: &mut Report) {
     if case.is(Kind::Interest) {
         check_billed(case, report);
     } else if case.event.begins_period() {
+        check_benchmark(case, report);
         check_margin(case, report);
         check_set(case, report);
     }
@@ -54,6 +57,32 @@ fn check_billed(case: &Case<'_>, report: &mut Report) {
     }
 }
 
+fn check_benchmark(case: &Case<'_>, report: &mut Report) {
+    let Some((asked, main)) = case.event.text(Benchmark).zip(case.terms.get(Term::Benchmark)) else { return };
+    // Notices do not reliably tell the two kinds of SOFR apart.
+    let family = |name: &str| name.rsplit('_').next().unwrap_or_default().to_owned();
+    let options =
+        case.terms.rate_options.values().filter_map(|option| option.get(&Term::Benchmark).map(String::as_str));
+    let offered = options.chain([main]).any(|name| family(name) == family(asked));
+    let clause = case.terms.clause(Term::Benchmark, Topic::InterestBasis);
+    let unknown = match asked {
+        "other" | "fixed" => false,
+        // Most agreements offer a base rate, so only a conversion that nobody would sign is held for it.
+        "prime" => case.is(Kind::Rollover),
+        _ => case.currency == case.terms.currency() && !matches!(main, "other" | "prime"),
+    };
+    if unknown && !offered {
+        let message = format!("The notice asks for {asked}, but the terms offer {main}.");
+        report.raise(
+            Finding::new(Rule::InterestRate, message)
+                .expected(main)
+                .found(asked)
+                .citing(clause)
+                .resting_on(&[Benchmark]),
+        );
+    }
+}
+
 fn check_margin(case: &Case<'_>, report: &mut Report) {
     for (field, term, name) in
         [(MarginPct, Term::MarginPct, "margin"), (SpreadAdjustmentPct, Term::SpreadAdjustmentPct, "spread adjustment")]
@@ -73,10 +102,15 @@ fn check_set(case: &Case<'_>, report: &mut Report) {
     let from_the_desk = case.agreed_rate_pct().map(|rate| (rate, "the terms and the desk's own rates give"));
     let expected = from_the_desk.or(from_its_benchmark(case).map(|rate| (rate, "its benchmark and the terms give")));
     let already = already_set(case).map(|rate| (rate, "the rate already set for that period is"));
-    let least = terms.floor().and_then(|_| terms.all_in_pct(-Decimal::ONE_HUNDRED, terms.adjustment_pct()));
-    let floor = least
-        .filter(|least| stated < *least && expected.is_none())
-        .map(|least| (least, "the floor and the margin give at least"));
+    let lowest_benchmark = match (terms.floor(), case.currency) {
+        (Some(_), _) => -Decimal::ONE_HUNDRED,
+        // Only these have had rates below zero, and never by a whole point.
+        (None, "EUR" | "CHF" | "JPY" | "DKK" | "SEK") => -Decimal::ONE,
+        (None, _) => Decimal::ZERO,
+    };
+    let least =
+        terms.all_in_pct(lowest_benchmark, terms.adjustment_pct()).unwrap_or(lowest_benchmark.max(-Decimal::ONE));
+    let floor = (stated < least && expected.is_none()).then_some((least, "the terms give at least"));
     for (rate, source) in [expected, already, floor].into_iter().flatten() {
         if report.differ(Rule::InterestRate, rate, stated, case.event.policy.tolerances.rate_pct) {
             let message = format!("The notice sets {}%, but {source} {}%.", stated.normalize(), rate.normalize());

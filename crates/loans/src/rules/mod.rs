@@ -96,6 +96,7 @@ pub(crate) fn check_reading(event: &Event<'_>, facts: &Facts<'_>, report: &mut R
     low_confidence::check(event, facts, report);
     facility_unknown::check(event, facts, report);
     inconsistent::check_doubts(event, report);
+    conditions_precedent::check_unbooked(event, facts, report);
     if event.books() {
         inconsistent::check(event, report);
         missing_field::check(event, report);
@@ -121,6 +122,7 @@ pub(crate) fn check_case(case: &Case<'_>, report: &mut Report) {
         missing_field::check_loan,
         notice_period::check,
         purpose::check,
+        replaces::check_superseded,
         risk_high::check,
         sign_off::check_rate,
     ];

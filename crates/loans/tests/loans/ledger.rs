@@ -132,7 +132,7 @@ fn a_new_period_starts_where_the_last_ends_and_ends_on_its_proper_day() {
     ] {
         assert_eq!(desk.faults(&format!("{roll}; {wrong}")), ["interest-period"], "{wrong}");
     }
-    assert_eq!(desk.faults(&format!("{roll}; value_date=2024-10-16")), ["after-maturity"]);
+    assert_eq!(desk.faults(&format!("{roll}; value_date=2024-10-16")), ["after-maturity", "interest-period"]);
 }
 
 #[test]
@@ -167,7 +167,7 @@ fn a_withdrawal_only_reverses() {
         .plan
         .unwrap();
     assert_eq!((plan.entries.len(), desk.outstanding("2024-03-05")), (0, number("0")));
-    desk.passes(FIRST_LOAN);
+    assert_eq!(desk.faults(FIRST_LOAN), ["replaces"]);
 }
 
 #[test]

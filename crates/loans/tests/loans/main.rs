@@ -4,6 +4,7 @@ mod identity;
 mod interest;
 mod ledger;
 mod model;
+mod plausibility;
 mod policy;
 mod purpose;
 mod reading;
