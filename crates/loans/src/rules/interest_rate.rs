@@ -65,10 +65,13 @@ fn check_benchmark(case: &Case<'_>, report: &mut Report) {
         case.terms.rate_options.values().filter_map(|option| option.get(&Term::Benchmark).map(String::as_str));
     let offered = options.chain([main]).any(|name| family(name) == family(asked));
     let clause = case.terms.clause(Term::Benchmark, Topic::InterestBasis);
+    let quote = case.event.quote(Benchmark);
     let unknown = match asked {
         "other" | "fixed" => false,
         // Most agreements offer a base rate, so only a conversion that nobody would sign is held for it.
         "prime" => case.is(Kind::Rollover),
+        // A label such as "Term Benchmark" stands for whichever rate the agreement has.
+        _ if quote.iter().next().is_some() && !quote.has(&family(asked)) => false,
         _ => case.currency == case.terms.currency() && !matches!(main, "other" | "prime"),
     };
     if unknown && !offered {

@@ -62,6 +62,9 @@ fn unlikely_dates_figures_and_benchmarks_ask() {
         assert_eq!((decision.outcome(), faults(&decision)), (Outcome::Review, vec![rule.into()]), "{change}");
     }
     desk.passes(&format!("{ROLL}; benchmark=daily_sofr"));
+    let mut generic = notice(&format!("{ROLL}; benchmark=term_sofr"));
+    generic.events[0].fields.get_mut(&NoticeField::Benchmark).unwrap().source = Some(source("Term Benchmark Loans"));
+    assert_eq!(faults(&Desk::drawn("benchmark=libor").decide_given(&generic, |_| {})), [""; 0]);
     desk.passes(&format!("{FEE}; rate_pct=0.25; principal=100000000"));
 }
 
