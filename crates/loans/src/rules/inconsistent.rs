@@ -89,10 +89,17 @@ fn commitments(event: &Event<'_>) -> Option<Finding> {
 
 /// The checks that need the ledger to say how the notice is to be read.
 pub(super) fn check_sums(case: &Case<'_>, report: &mut Report) {
-    [own_accrual(case), own_days(case), own_fee_figures(case), rate_parts(case), own_commitment(case), own_balance(case)]
-        .into_iter()
-        .flatten()
-        .for_each(|finding| report.raise(finding));
+    [
+        own_accrual(case),
+        own_days(case),
+        own_fee_figures(case),
+        rate_parts(case),
+        own_commitment(case),
+        own_balance(case),
+    ]
+    .into_iter()
+    .flatten()
+    .for_each(|finding| report.raise(finding));
 }
 
 fn own_accrual(case: &Case<'_>) -> Option<Finding> {
