@@ -42,7 +42,7 @@ async fn main() -> Result<()> {
     let folder = Path::new(arguments.first().filter(|it| !Path::new(it).exists()).ok_or("name a new folder")?);
     let number = |at: usize, default: u32| arguments.get(at).map_or(Ok(default), |typed| typed.parse());
     let (facilities, notices_each, mut random) = (number(1, 1000)?, number(2, 100)?, Random(number(3, 1)?.into()));
-    let deals = (0..facilities).map(|number| Deal::new(number, &mut random)).collect::<Result<Vec<_>>>()?;
+    let deals = (0..facilities).map(|_| Deal::new(&mut random)).collect::<Result<Vec<_>>>()?;
 
     let desk = Desk::open(folder, None).await?;
     ingest(&desk, deals.iter().map(Deal::agreement)).await?;
@@ -101,12 +101,15 @@ fn written(date: Date) -> String {
 }
 
 impl Deal {
-    fn new(number: u32, random: &mut Random) -> Result<Self> {
-        let syllable = |place: u32| SYLLABLES[(number / 20u32.pow(place) % 20) as usize];
-        let name = [0, 1, 2].map(syllable).concat();
+    fn new(random: &mut Random) -> Result<Self> {
+        let mut word = || {
+            let word = [(); 3].map(|()| SYLLABLES[random.below(20) as usize]).concat();
+            word[..1].to_uppercase() + &word[1..]
+        };
+        let name = [word(), word()].join(" ");
         let signed = business_day(FIRST_SIGNING + (random.below(200) as i64).days())?;
         Ok(Self {
-            borrower: format!("{}{} {}, Inc.", name[..1].to_uppercase(), &name[1..], TRADES[random.below(7) as usize]),
+            borrower: format!("{name} {}, Inc.", TRADES[random.below(7) as usize]),
             signed,
             drawn_on: business_day(signed + 14.days())?,
             principal: Decimal::from((2 + random.below(40)) * 1_000_000),
