@@ -51,7 +51,7 @@ pub enum Sheet {
 
 #[derive(Debug, Clone)]
 pub struct TextLine {
-    pub follows_gap: bool,
+    pub starts_paragraph: bool,
     pub cells: Vec<Cell>,
 }
 
@@ -183,9 +183,7 @@ impl TextLine {
             Cell { gap, at: words[0].bytes.start, text }
         };
         let cells = document.words[line.words.clone()].chunk_by(|_, next| !next.starts_cell).map(cell).collect();
-        let (first, before) = (&document.words[line.words.start], document.words[..line.words.start].last());
-        let follows_gap = before.is_some_and(|before| first.bounds.top - before.bounds.bottom > first.size * 0.6);
-        Self { follows_gap, cells }
+        Self { starts_paragraph: line.starts_paragraph, cells }
     }
 }
 

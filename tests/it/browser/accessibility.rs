@@ -33,7 +33,17 @@ async fn every_page_passes_an_accessibility_check() {
     let facility = browser.find(".opens").await.attr("href").await.unwrap().unwrap();
     let tabs = ["", "/ledger", "/terms", "/standing", "/clauses?q=prepayment"].map(|tab| format!("{facility}{tab}"));
     let lists = ["/queue", "/documents?kind=fee", "/facilities", "/changes", "/search?q=fee", "/audit?subject=D2"];
-    let others = ["/upload", "/overview", "/reference", "/account", "/no-such-page", "/people"];
+    let others = [
+        "/upload",
+        "/drift",
+        "/exports",
+        "/reprocess",
+        "/overview",
+        "/reference",
+        "/account",
+        "/no-such-page",
+        "/people",
+    ];
     for path in tabs.iter().map(String::as_str).chain(lists).chain(others) {
         browser.visit(path).await;
         found.extend(faults(&browser, &axe).await);

@@ -58,6 +58,8 @@ pub struct Mention {
     deal: Option<Name>,
     deal_is_sure: bool,
     title: Option<String>,
+    /// Worked out once, since a mention is held against every facility.
+    title_as_name: Option<Name>,
     /// The date of the agreement cited, and any other that it might be.
     dates: Vec<Date>,
     tranche: Option<Name>,
@@ -120,8 +122,8 @@ impl Identity {
             mention.deal.as_ref().is_some_and(|deal| self.borrowers.iter().any(|own| deal.leads_with(own)));
         let named_in_passing = self.borrowers_in_full.iter().any(|name| mention.quoted.contains(name));
         let dated = mention.dates.iter().any(|date| self.dates.contains(date));
-        let title = best(&mention.title.as_deref().map(Name::of_deal), &self.titles);
-        let named_as_deal = best(&mention.title.as_deref().map(Name::of_deal), &self.deals) == Some(Likeness::Same);
+        let title = best(&mention.title_as_name, &self.titles);
+        let named_as_deal = best(&mention.title_as_name, &self.deals) == Some(Likeness::Same);
         let same_deal = deal >= Some(Likeness::Shortened) || named_as_deal;
 
         let signs = [
@@ -202,6 +204,7 @@ impl Mention {
             deal: deal.map(|name| Name::of_deal(&name.value)).filter(Name::is_distinctive),
             deal_is_sure: sure(deal),
             title: title.map(|title| title.value.clone()),
+            title_as_name: title.map(|title| Name::of_deal(&title.value)),
             dates: date.map(|date| &date.value).into_iter().chain(rivals).filter_map(|text| day(text)).collect(),
             tranche: None,
             quoted: Words::default(),
