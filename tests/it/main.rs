@@ -6,6 +6,7 @@ mod bulk;
 mod calculators;
 mod changes;
 mod check;
+mod evaluation;
 mod exports;
 mod harness;
 mod intake;

@@ -42,7 +42,8 @@ impl Filing {
     pub(crate) fn summarise(&mut self) {
         let (corrected, verdict, row) = (self.corrected(), &self.verdict, &mut self.row);
         let decision = &verdict.judgement.decision;
-        let due_at = decision.due.map_or(row.uploaded_at.clone(), |due| format!("{due:.0}"));
+        let cut_off = decision.due.filter(|_| !verdict.is_booked());
+        let due_at = cut_off.map_or(row.uploaded_at.clone(), |due| format!("{due:.0}"));
         let rules = decision.findings.iter().map(|finding| finding.rule.to_string());
         row.status = verdict.status.to_string();
         row.due_at = if verdict.queued { due_at } else { String::new() };
