@@ -11,7 +11,10 @@ fn counts(measure: &Value) -> [u64; 2] {
 fn labelled(desk: &Desk, amount: &str) -> String {
     desk.file("set/notices/a.txt", prepayment("2,000,000.00", "March 3, 2025", "March 10, 2025"));
     let fields = json!({ "amount": [amount], "value_date": ["2025-03-10"], "rate_pct": [] });
-    let labels = desk.file("set/notices/labels.json", json!([{ "file": "a.txt", "kind": "repayment", "fields": fields }]).to_string());
+    let labels = desk.file(
+        "set/notices/labels.json",
+        json!([{ "file": "a.txt", "kind": "repayment", "fields": fields }]).to_string(),
+    );
     labels.replace("/notices/labels.json", "")
 }
 
@@ -50,7 +53,8 @@ fn a_wrong_value_counts_against_the_confidence_claimed_and_a_comparison_pairs_th
     let set = labelled(&desk, "3000000");
     let lines = Ran::of(["eval", &set, "--compare", "checks.gate=1.0", "--repeat", "2"]).all();
     let [report, spread, comparison, _] = lines.try_into().unwrap();
-    let measures = ["kind_accuracy", "field_accuracy", "wrong_among_confident"].map(|it| counts(&report["measures"][it]));
+    let measures =
+        ["kind_accuracy", "field_accuracy", "wrong_among_confident"].map(|it| counts(&report["measures"][it]));
     assert_eq!(measures, [[1, 1], [1, 2], [1, 2]]);
     assert!(report["calibration"]["brier"].as_f64().unwrap() > 0.25);
     assert_eq!(spread["spread"]["field_accuracy"], json!([0.5, 0.5, 0.5]));
@@ -67,7 +71,8 @@ fn the_one_prompt_baseline_takes_a_models_answer_as_it_is() {
     let choice = json!({ "message": { "content": answer.to_string() }, "finish_reason": "stop" });
     let usage = json!({ "prompt_tokens": 200, "completion_tokens": 34, "total_tokens": 234 });
     let model = MockServer::start([Scripted::new(200, json!({ "choices": [choice], "usage": usage }).to_string())]);
-    let policy = desk.file("policy.toml", format!("[[llm.extract]]\napi = 'openai'\nbase_url = '{}'\nmodel = 'small'", model.url()));
+    let policy = desk
+        .file("policy.toml", format!("[[llm.extract]]\napi = 'openai'\nbase_url = '{}'\nmodel = 'small'", model.url()));
     let report = Ran::of(["eval", &labelled(&desk, "2000000"), "--one-prompt", "--policy", &policy]).one();
     assert_eq!(counts(&report["measures"]["wrong_among_confident"]), [1, 2]);
     assert_eq!(json!([report["cost"]["attempts"], report["cost"]["tokens"]]), json!([1, 234]));
@@ -100,8 +105,14 @@ fn drift_is_quiet_until_a_sender_changes_its_form() {
     [3, 10, 17].into_iter().for_each(|monday| week(monday, |notice| notice));
     assert_eq!(desk.run(&["drift"]).one()["shifts"], json!([]));
 
-    week(24, |notice| notice.lines().filter(|line| !line.starts_with("Prepayment date")).collect::<Vec<_>>().join("\n"));
+    week(24, |notice| {
+        notice.lines().filter(|line| !line.starts_with("Prepayment date")).collect::<Vec<_>>().join("\n")
+    });
     let drift = desk.run(&["drift"]).one();
     let gated = drift["shifts"].as_array().unwrap().iter().find(|shift| shift["signal"] == "gated");
-    assert_eq!(gated.map(|it| json!([it["week"], it["before"], it["after"]])), Some(json!(["2025-03-24", 0.0, 1.0])), "{drift}");
+    assert_eq!(
+        gated.map(|it| json!([it["week"], it["before"], it["after"]])),
+        Some(json!(["2025-03-24", 0.0, 1.0])),
+        "{drift}"
+    );
 }

@@ -123,3 +123,15 @@ fn a_run_goes_on_after_a_kill_and_after_a_cancel() {
     assert_eq!((resumed.len(), changed(resumed.clone()).len()), (123, 1));
     assert_eq!(resumed, desk.run(&arguments).all());
 }
+
+#[test]
+fn a_candidate_purpose_model_is_asked_about_past_drawdowns() {
+    let desk = Desk::empty().with_revolver();
+    desk.send(&drawdown("10,000,000.00", "March 3, 2025", "March 10, 2025"));
+    let answer = json!({ "verdict": "prohibited", "quote": "working capital" }).to_string();
+    let reply = json!({ "choices": [{ "message": { "content": answer }, "finish_reason": "stop" }] });
+    let model = testkit::MockServer::start([testkit::Scripted::new(200, reply.to_string())]);
+    let policy = format!("[[llm.purpose]]\napi = 'openai'\nbase_url = '{}'\nmodel = 'strict'", model.url());
+    let lines = changed(desk.run(&["reprocess", "--policy", &desk.file("model.toml", policy)]).all());
+    assert_eq!((lines.len(), &lines[0]["changes"][0]["what"]), (1, &json!("finding.purpose")));
+}

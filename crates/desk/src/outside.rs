@@ -2,16 +2,18 @@
 
 use evidence::Clause;
 use jiff::civil::Date;
-use loans::reading::{Kind, NoticeField, Term, Topic};
+use loans::reading::{EventReading, Kind, NoticeField, Term, Topic};
 use loans::{News, PurposeOpinion, Risk};
 use services::{NewsSearch, NewsSettings, RiskLevel};
+use store::Session;
 
+use crate::books::Books;
 use crate::judge::Hearing;
 use crate::verdict::{Inputs, Outside};
 use crate::{Content, Desk, DocumentId, Filing, Policy, Reader, Result, Typed};
 
 /// What the services are asked about a drawdown. No other notice sends money to the borrower.
-struct Questions {
+pub(crate) struct Questions {
     borrower: String,
     purpose: Option<String>,
     clauses: Vec<Clause>,
@@ -43,24 +45,17 @@ impl Desk {
     }
 
     async fn questions(&self, content: &Content, inputs: &Inputs) -> Result<Option<Questions>> {
-        let mut events = content.notice().into_iter().flat_map(|notice| &notice.events);
-        let drawdown = events.find(|event| event.kind.value == Kind::Drawdown);
-        let Some(drawdown) = drawdown.filter(|_| self.policy().asks_outside()) else { return Ok(None) };
+        if !self.policy().asks_outside() || drawdown_in(content).is_none() {
+            return Ok(None);
+        }
         let mut look = self.look().await?;
         let hearing = Hearing { id: "", content, inputs, policy: &self.policy().checks, dry_run: false };
-        let Ok(id) = hearing.find_facility(&look.cache.books.reference) else { return Ok(None) };
-        let (facility, _) = look.cache.books.facility(&mut look.session, &id).await?;
-        let field = |name| drawdown.fields.get(&name).map(|field| field.value.clone());
-        let terms =
-            facility.terms_on(field(NoticeField::ValueDate).and_then(|it| it.parse().ok()).unwrap_or(Date::MAX));
-        let clauses =
-            [Topic::Purpose, Topic::ProhibitedUse].into_iter().filter_map(|it| terms.clauses.get(&it)?.first());
-        Ok(Some(Questions {
-            borrower: terms.get(Term::Borrower).unwrap_or_default().to_owned(),
-            purpose: field(NoticeField::Purpose),
-            clauses: clauses.cloned().collect(),
-        }))
+        Questions::about(hearing, &mut look.cache.books, &mut look.session).await
     }
+}
+
+fn drawdown_in(content: &Content) -> Option<&EventReading> {
+    content.notice()?.events.iter().find(|event| event.kind.value == Kind::Drawdown)
 }
 
 impl Policy {
@@ -70,12 +65,33 @@ impl Policy {
 }
 
 impl Questions {
+    pub async fn about(hearing: Hearing<'_>, books: &mut Books, session: &mut Session) -> Result<Option<Self>> {
+        let Some(drawdown) = drawdown_in(hearing.content) else { return Ok(None) };
+        let Ok(id) = hearing.find_facility(&books.reference) else { return Ok(None) };
+        let (facility, _) = books.facility(session, &id).await?;
+        let field = |name| drawdown.fields.get(&name).map(|field| field.value.clone());
+        let terms =
+            facility.terms_on(field(NoticeField::ValueDate).and_then(|it| it.parse().ok()).unwrap_or(Date::MAX));
+        let clauses =
+            [Topic::Purpose, Topic::ProhibitedUse].into_iter().filter_map(|it| terms.clauses.get(&it)?.first());
+        Ok(Some(Self {
+            borrower: terms.get(Term::Borrower).unwrap_or_default().to_owned(),
+            purpose: field(NoticeField::Purpose),
+            clauses: clauses.cloned().collect(),
+        }))
+    }
+
     fn ask(self, reader: &Reader) -> Outside {
+        let news = reader.policy().news.as_ref().map(|settings| search_news(settings, &self.borrower));
+        Outside { news, ..self.ask_purpose(reader) }
+    }
+
+    pub fn ask_purpose(self, reader: &Reader) -> Outside {
         let purpose = self.purpose.filter(|_| !reader.policy().llm.purpose.is_empty());
         let judged = purpose.map(|purpose| reader.ladder.judge_purpose(&purpose, &self.clauses));
         let (opinion, purpose_run) = judged.map(|judged| (judged.opinion, judged.run)).unzip();
         Outside {
-            news: reader.policy().news.as_ref().map(|settings| search_news(settings, &self.borrower)),
+            news: None,
             purpose: opinion.flatten().map(|it| PurposeOpinion {
                 permitted: it.permitted,
                 reason: format!("{} points to {} \"{}\"", it.model, it.clause.number, it.quote),

@@ -74,7 +74,8 @@ impl Policy {
 
     /// Names the settings that bear on reading. The gate is one only where it decides what a language model is asked.
     pub(crate) fn reading_digest(&self) -> String {
-        let models = (!self.llm.extract.is_empty()).then_some((&self.llm, self.checks.gate));
+        let gate = (!self.llm.extract.is_empty()).then_some(self.checks.gate);
+        let models = (gate.is_some() || !self.llm.purpose.is_empty()).then_some((&self.llm, gate));
         let settings = serde_json::json!([self.limits, self.retrieval, self.notices, models]);
         store::digest(settings.to_string().as_bytes())[..16].to_owned()
     }

@@ -7,7 +7,7 @@ use std::time::Instant;
 use futures_util::{StreamExt, stream};
 use itertools::Itertools;
 use loans::reading::Kind;
-use loans::{Finding, Record, Rule, Standing};
+use loans::{Finding, PurposeOpinion, Record, Rule, Standing};
 use store::{DocumentFilter, DocumentRow, RunRow, Session, Shelf};
 
 use super::changes::{self, Change};
@@ -15,7 +15,8 @@ use super::{Brief, Outcome, Run, State, stored_run};
 use crate::books::Books;
 use crate::history::Shelved;
 use crate::judge::Hearing;
-use crate::verdict::{Judgement, Verdict};
+use crate::outside::Questions;
+use crate::verdict::{Inputs, Judgement};
 use crate::view::Failure;
 use crate::{Content, Desk, DocumentId, Error, Filing, Policy, Reader, Reading, Result, Status};
 
@@ -166,12 +167,17 @@ impl Replay<'_> {
             }
         }
         let content = &after.as_ref().unwrap_or(&before).content;
-        let mut judgement = self.judge(session, filing.id(), content, verdict).await?;
+        self.move_books(session, verdict.basis.seen).await?;
+        let mut inputs = verdict.inputs.clone();
+        if fresh.is_some() {
+            inputs.outside.purpose = self.ask_purpose(session, content, &inputs).await?;
+        }
+        let mut judgement = self.judge(session, filing.id(), content, &inputs).await?;
         let findings = &mut judgement.decision.findings;
         // A refused approval also stores what only confirming the unsure fields brought out.
         if let Some(notice) = content.notice().filter(|_| findings.iter().any(|it| it.rule == Rule::LowConfidence)) {
             let confirmed =
-                self.judge(session, filing.id(), &Content::Notice(notice.clone().confirmed()), verdict).await?;
+                self.judge(session, filing.id(), &Content::Notice(notice.clone().confirmed()), &inputs).await?;
             let stored = |finding: &Finding| verdict.judgement.decision.findings.contains(finding);
             findings.extend(confirmed.decision.findings.into_iter().filter(stored));
         }
@@ -183,14 +189,7 @@ impl Replay<'_> {
         Ok(found.into_iter().chain(cash).chain(in_fields).collect())
     }
 
-    async fn judge(
-        &mut self,
-        session: &mut Session,
-        id: DocumentId,
-        content: &Content,
-        verdict: &Verdict,
-    ) -> Result<Judgement> {
-        let seen = verdict.basis.seen;
+    async fn move_books(&mut self, session: &mut Session, seen: i64) -> Result<()> {
         let passed = |seq| self.reference_entries.partition_point(|&entry| entry <= seq);
         if passed(self.books.seq()) < passed(seen) {
             // Half an update must not be met by the next document.
@@ -199,8 +198,30 @@ impl Replay<'_> {
             self.books = books;
         }
         self.books.pass(seen);
-        let (id, policy) = (&id.to_string(), &self.reader.policy().checks);
-        let hearing = Hearing { id, content, inputs: &verdict.inputs, policy, dry_run: false };
+        Ok(())
+    }
+
+    /// The news is not searched again, since today's is not what the notice met.
+    async fn ask_purpose(
+        &mut self,
+        session: &mut Session,
+        content: &Content,
+        inputs: &Inputs,
+    ) -> Result<Option<PurposeOpinion>> {
+        let hearing = Hearing { id: "", content, inputs, policy: &self.reader.policy().checks, dry_run: false };
+        let (questions, reader) = (Questions::about(hearing, &mut self.books, session).await?, self.reader.clone());
+        Ok(tokio::task::spawn_blocking(move || questions?.ask_purpose(&reader).purpose).await?)
+    }
+
+    async fn judge(
+        &mut self,
+        session: &mut Session,
+        id: DocumentId,
+        content: &Content,
+        inputs: &Inputs,
+    ) -> Result<Judgement> {
+        let (id, policy, seen) = (&id.to_string(), &self.reader.policy().checks, self.books.seq());
+        let hearing = Hearing { id, content, inputs, policy, dry_run: false };
         let judgement = hearing.judge(&mut self.books, session).await?;
         let amend = self.brief.request.amended && content.notice().is_some();
         let Some(facility) = judgement.facility.as_ref().filter(|_| amend) else { return Ok(judgement) };
