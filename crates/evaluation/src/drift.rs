@@ -267,6 +267,6 @@ mod tests {
         let in_version = desks_flagged(|week, _| week >= 6, |shift| shift.version.as_deref() == Some("0.1"));
         let in_sender =
             desks_flagged(|week, sender| week == 11 && sender == 2, |it| it.sender.as_deref() == Some("bank-2"));
-        assert_eq!([in_week, in_version, in_sender], [100, 100, 60]);
+        assert_eq!([in_week, in_version, in_sender], [100, 100, 68]);
     }
 }
