@@ -128,7 +128,8 @@ fn a_run_goes_on_after_a_kill_and_after_a_cancel() {
 fn a_candidate_purpose_model_is_asked_about_past_drawdowns() {
     let desk = Desk::empty().with_revolver();
     desk.send(&drawdown("10,000,000.00", "March 3, 2025", "March 10, 2025"));
-    let answer = json!({ "verdict": "prohibited", "quote": "only for working capital, capital expenditures" }).to_string();
+    let answer =
+        json!({ "verdict": "prohibited", "quote": "only for working capital, capital expenditures" }).to_string();
     let reply = json!({ "choices": [{ "message": { "content": answer }, "finish_reason": "stop" }] });
     let model = testkit::MockServer::start([testkit::Scripted::new(200, reply.to_string())]);
     let policy = format!("[[llm.purpose]]\napi = 'openai'\nbase_url = '{}'\nmodel = 'strict'", model.url());

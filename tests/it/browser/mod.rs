@@ -1,6 +1,7 @@
 //! The console, as a person uses it in Chromium.
 
 mod accessibility;
+mod batch;
 mod driver;
 
 use driver::{Browser, ENTER};

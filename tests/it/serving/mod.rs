@@ -2,6 +2,7 @@
 
 mod access;
 mod api;
+mod batch;
 mod events;
 mod jobs;
 mod provider;
