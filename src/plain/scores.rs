@@ -116,7 +116,7 @@ impl Plain for Drift {
         }
         self.shifts.iter().for_each(|shift| sheet.line(0, &[(WARNING, "Shift"), (PLAIN, &shift.to_string())]));
         if self.shifts.is_empty() {
-            sheet.text_at(0, "No shift beyond chance.");
+            sheet.text_at(0, self.quiet_words());
         }
     }
 }

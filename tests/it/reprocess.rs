@@ -55,12 +55,22 @@ fn a_candidate_policy_reuses_stored_readings_and_one_bad_file_stops_no_other() {
 }
 
 #[test]
+fn a_higher_gate_turns_a_stop_into_a_question() {
+    let desk = Desk::empty().with_revolver();
+    desk.send(&drawdown("200,000,000.00", "March 3, 2025", "March 10, 2025"));
+    let line = desk
+        .run(&["reprocess", "--rule", "availability", "--policy", &desk.file("gate.toml", "checks.gate = 1.0")])
+        .one();
+    assert_eq!(line["changes"][0], json!({ "what": "status", "before": "rejected", "after": "review" }));
+}
+
+#[test]
 fn a_change_of_terms_reaches_back_only_when_asked() {
     let desk = Desk::empty().with_revolver().with_loan();
     let change =
         ["facility", "set", FACILITY, "drawdown_minimum=50000000", "--from", "2025-01-20", "--reason", "amended"];
     desk.run_as("checker", &["change", "approve", &text(&desk.run(&change).one()["id"]), "--reason", "read"]).one();
-    assert_eq!(changed(desk.run(&["reprocess"]).all()), [json!({}); 0]);
+    assert_eq!(changed(desk.run(&["reprocess"]).all()), Vec::<Value>::new());
     let [line] = changed(desk.run(&["reprocess", "--amended"]).all()).try_into().unwrap();
     assert_eq!((&line["id"], &line["changes"][0]["what"]), (&json!("D2"), &json!("finding.amount-limits")));
 }

@@ -133,7 +133,7 @@ fn moved(shown: &Judgement, now: &Judgement) -> Option<String> {
     }
 }
 
-fn same_question(one: &Finding, other: &Finding) -> bool {
+pub(crate) fn same_question(one: &Finding, other: &Finding) -> bool {
     (one.rule, one.event) == (other.rule, other.event)
 }
 

@@ -26,6 +26,8 @@ pub struct Drift {
     pub senders: Vec<Group>,
     /// The program and the policy's digest, in order of first use.
     pub versions: Vec<Group>,
+    /// How many comparisons had enough notices to be made.
+    pub tests: usize,
     pub shifts: Vec<Shift>,
 }
 
@@ -120,6 +122,15 @@ impl Drift {
         Ok(Self::among(&notices))
     }
 
+    /// What to say when there is no shift.
+    pub fn quiet_words(&self) -> &'static str {
+        if self.tests == 0 {
+            "There are too few notices to tell a shift from chance."
+        } else {
+            "No shift beyond chance."
+        }
+    }
+
     fn among(notices: &[Notice]) -> Self {
         let (all, mut tests) = (notices.iter().collect_vec(), Vec::new());
         let weeks = grouped(&all, |notice| notice.week);
@@ -135,10 +146,16 @@ impl Drift {
         for ((_, before), (version, after)) in versions.iter().tuple_windows() {
             tests.extend(test(before, after).map(|shift| Shift { version: Some(version.clone()), ..shift }));
         }
-        let threshold = FALSE_ALARM_CHANCE / tests.len() as f64;
-        tests.retain(|shift| shift.chance < threshold);
+        let count = tests.len();
+        tests.retain(|shift| shift.chance < FALSE_ALARM_CHANCE / count as f64);
         senders.sort_by_key(|(_, notices)| std::cmp::Reverse(notices.len()));
-        Self { weeks: groups(&weeks), senders: groups(&senders), versions: groups(&versions), shifts: tests }
+        Self {
+            weeks: groups(&weeks),
+            senders: groups(&senders),
+            versions: groups(&versions),
+            tests: count,
+            shifts: tests,
+        }
     }
 }
 

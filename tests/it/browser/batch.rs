@@ -22,7 +22,7 @@ async fn a_run_sends_a_booked_notice_for_a_second_look_and_payments_are_exported
     browser.sees(".evidence", "asks for a second look").await;
     browser.fill("[name=reason]", "Read against the original").await;
     browser.click(".decision .primary").await;
-    browser.sees(".toast", &format!("{id} is")).await;
+    browser.sees(".toast", &format!("{id} stays on the books")).await;
 
     browser.visit("/exports?from=2025-01-01").await;
     browser.click("[data-opens=pay]").await;

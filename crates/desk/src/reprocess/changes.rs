@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use itertools::Itertools;
-use loans::Finding;
+use loans::{Finding, Rule, Severity};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -70,8 +70,7 @@ pub(super) fn of_reading(reading: &Reading) -> Values {
 pub(super) fn of_judgement(judgement: &Judgement, content: &Content) -> Values {
     let decision = &judgement.decision;
     let findings = decision.findings.iter().into_group_map_by(|finding| format!("finding.{}", finding.rule));
-    let describe = |findings: Vec<&Finding>| findings.into_iter().map(substance).sorted().dedup().join("; ");
-    let mut values: Values = findings.into_iter().map(|(name, findings)| (name, describe(findings))).collect();
+    let mut values: Values = findings.into_iter().map(|(name, findings)| (name, substance(findings))).collect();
     values.insert("status".to_owned(), judgement.status().to_string());
     // An agreement's facility is a name that the desk gave it, and no outcome of the checks.
     if !matches!(content, Content::Agreement(_)) {
@@ -91,12 +90,17 @@ pub(super) fn in_cash(before: &Judgement, after: &Judgement) -> Option<Change> {
     Some(Change::new("cash", Some(before), Some(after)))
 }
 
-/// A finding without its wording, which a release may change with no effect on any decision.
-fn substance(finding: &Finding) -> String {
-    let fields = Some(finding.fields.iter().join(" ")).filter(|fields| !fields.is_empty());
-    // This rule's figures are the gate and a confidence, which move with every policy and every model.
-    let figures = |figure: &Option<String>| figure.clone().filter(|_| finding.rule != loans::Rule::LowConfidence);
-    let parts = [("on", fields), ("expected", figures(&finding.expected)), ("found", figures(&finding.found))];
-    let parts = parts.into_iter().filter_map(|(label, value)| Some(format!(", {label} {}", value?)));
-    format!("{}{}", finding.severity, parts.collect::<String>())
+/// One rule's findings without their wording, which a release may change with no effect on any decision.
+fn substance(findings: Vec<&Finding>) -> String {
+    let severity = findings.iter().map(|finding| finding.severity).min();
+    let about = |finding: &Finding| match (&finding.expected, &finding.found) {
+        // This rule's figures are the gate and a confidence, which move with every policy and every model.
+        _ if finding.rule == Rule::LowConfidence => finding.fields.iter().join(", "),
+        (Some(expected), Some(found)) => format!("expected {expected}, found {found}"),
+        (Some(figure), None) | (None, Some(figure)) => figure.clone(),
+        (None, None) => finding.fields.iter().join(", "),
+    };
+    let about = findings.into_iter().map(about).filter(|about| !about.is_empty()).sorted().dedup().join("; ");
+    let about = if about.is_empty() { about } else { format!(" ({about})") };
+    format!("{}{about}", severity.unwrap_or(Severity::Review))
 }

@@ -12,6 +12,7 @@ use store::{DocumentFilter, DocumentRow, RunRow, Session, Shelf};
 
 use super::changes::{self, Change};
 use super::{Brief, Outcome, Run, State, stored_run};
+use crate::approval::same_question;
 use crate::books::Books;
 use crate::history::Shelved;
 use crate::judge::Hearing;
@@ -179,7 +180,8 @@ impl Replay<'_> {
             let confirmed =
                 self.judge(session, filing.id(), &Content::Notice(notice.clone().confirmed()), &inputs).await?;
             let stored = |finding: &Finding| verdict.judgement.decision.findings.contains(finding);
-            findings.extend(confirmed.decision.findings.into_iter().filter(stored));
+            let is_new = |finding: &Finding| !findings.iter().any(|it| same_question(it, finding));
+            findings.extend(confirmed.decision.findings.into_iter().filter(stored).filter(is_new).collect_vec());
         }
         let was = changes::of_judgement(&verdict.judgement, &before.content);
         let mut found = changes::between(&was, &changes::of_judgement(&judgement, content));

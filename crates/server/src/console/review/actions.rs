@@ -27,6 +27,7 @@ pub async fn act(
     let before = desk.document_summary(id).await?;
     let document = match action.as_str() {
         "approve" => desk.approve(actor, id, &review).await?,
+        "let-stand" => desk.approve(actor, id, &Review { set: Default::default(), ..review.clone() }).await?,
         "reject" => desk.reject(actor, id, &review).await?,
         "recheck" => desk.recheck(actor, id, &review).await?,
         "reopen" => desk.reopen(actor, id, &review).await?,
@@ -36,7 +37,7 @@ pub async fn act(
         _ => Err(Error::NotFound("such action".to_owned()))?,
     };
     let done = Done::saying(outcome(&action, id, &document, &review));
-    if matches!(action.as_str(), "approve" | "reject") && !document.queued {
+    if matches!(action.as_str(), "approve" | "let-stand" | "reject") && !document.queued {
         return Ok(done.then(next_after(&visit, &before, &filters).await?));
     }
     Ok(done)
@@ -50,6 +51,7 @@ fn outcome(action: &str, id: DocumentId, document: &Document, review: &Review) -
         ("recheck", _) if !review.set.is_empty() => format!("Your corrections to {id} are saved."),
         ("recheck", _) if review.seen == Some(document.version) => "The checks show nothing new.".to_owned(),
         ("recheck" | "reread", Status::Review | Status::Rejected) => format!("{id} has been checked again."),
+        ("let-stand", _) => format!("{id} stays on the books."),
         ("reopen", _) => format!("{id} is back in the queue."),
         (_, Status::Active) => format!("{id} is confirmed, for {}.", document.facility.text()),
         (_, status) => format!("{id} is {}.", status.to_string().label().to_lowercase()),
