@@ -95,7 +95,7 @@ async fn a_checker_corrects_approves_and_rejects_from_the_keyboard() {
     browser.sees(".toast", "is booked").await;
     browser.visit("/facilities?text=wrenfield").await;
     browser.click(".opens").await;
-    browser.sees(".figures", "Outstanding 55,000,000.00").await;
+    browser.sees(".figures", "55,000,000.00 Available 95,000,000.00").await;
     browser.sees("[aria-label=Loans]", "6.1% USD 15,000,000.00").await;
 
     browser.review("request-1").await;
