@@ -4,6 +4,7 @@
 //!
 //! So does a value date over a year ahead, a count of days that the period does not give, and a fee's rate or balance
 //! that could not give its amount.
+//! The rule also fires when a repayment states a balance that is neither a loan's nor the facility's in the ledger.
 
 use finance::{AccrualPeriod, Accruing, Dated, DayCount};
 use itertools::Itertools;

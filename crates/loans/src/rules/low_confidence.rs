@@ -1,6 +1,6 @@
 //! The kind, or a field that a posting or a check relies on, was read with less confidence than the gate. The rule also
 //! fires on an attachment that could not be read, on a failed model, and on a document of no known kind that speaks of
-//! a loan event.
+//! a loan event. So it does on words about the money that no field holds, such as a hold or a second event.
 //!
 //! A field that is only compared with the desk's own records, such as an interest notice's principal, is borne out when
 //! it agrees with them. It raises this rule when another finding rests on it. A stop that rests on an unsure field

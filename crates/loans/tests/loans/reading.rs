@@ -225,3 +225,13 @@ fn rows_are_set_against_the_ledger_and_their_own_total() {
     assert_eq!(with_rows("255833.33", [first, ("2024-04-08", "15000000", "152500")]), ["interest-principal"]);
     assert_eq!(with_rows("255833.33", [first, ("2024-04-05", "15000000", "125500")]), ["inconsistent"]);
 }
+
+#[test]
+fn a_stated_balance_or_percentage_must_be_the_desks() {
+    let (desk, repay) = (Desk::drawn("share_pct=12.5"), "repayment; amount=5000000; value_date=2024-06-05");
+    for agreeing in ["balance_before=20000000", "balance_before=2500000", "lender_share_pct=12.50"] {
+        desk.passes(&format!("{repay}; {agreeing}"));
+    }
+    assert_eq!(desk.faults(&format!("{repay}; balance_before=25000000")), ["inconsistent"]);
+    assert_eq!(desk.faults(&format!("{repay}; lender_share_pct=15")), ["lender-share"]);
+}

@@ -18,7 +18,7 @@ const CONDITIONS: [&str; 5] = ["if", "unless", "whenever", "where", "event"];
 pub enum Cue {
     Withdrawn, Revised, Held, Unfinished, Stamped, Estimated, Unbilled, Refused, Conditional, Moved, Corrected, Loose,
     Spread, Unpaid, Refund, Redirected, Resized, Cleared, PaidIn, Thousands, Millions, Proceeds,
-    Undated, Gross, Penalty, Insolvent, Extended, Rolled,
+    Undated, Gross, Penalty, Insolvent, Extended, Rolled, Unusual, Deducted,
 }
 
 pub struct Hit<'a> {
@@ -140,7 +140,10 @@ pub fn find<'a>(facts: &'a Facts, currencies: &[Found<&'static str>]) -> Vec<Hit
         for (cue, taken) in matches(&words) {
             let bytes = words[taken.start].bytes.start..words[taken.end - 1].bytes.end;
             let first = within(&sentence.tags, &bytes, |tag| &tag.bytes).first();
-            let is_denied = first.is_some_and(|tag| !tag.is_asserted());
+            // What someone would like to do, or expects to, is more than a supposition.
+            let is_meant =
+                words[..taken.start].iter().rev().take(8).any(|word| ["like", "expect"].contains(&word.value));
+            let is_denied = first.is_some_and(|tag| tag.denied || (tag.supposed && !is_meant));
             if !is_denied && (cue == Cue::Conditional || !is_supposed(&text, &words, &taken)) {
                 hits.push(Hit { cue, bytes, sentence });
             }

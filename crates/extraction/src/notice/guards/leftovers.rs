@@ -7,8 +7,8 @@ use jiff::civil::Date;
 use loans::reading::{Kind, NoticeField};
 use rust_decimal::{Decimal, dec};
 
-use super::caveat;
 use super::cues::{Cue, Hit};
+use super::{COMPARED_MAX, caveat};
 use crate::notice::choice::Choice;
 use crate::notice::draft::Draft;
 use crate::notice::facts::{Facts, Form, Mention};
@@ -16,8 +16,6 @@ use crate::notice::fields::sums;
 use crate::notice::kind::concept;
 use crate::notice::vocabulary::Concept::{self, *};
 
-/// Arithmetic is tried among this many sums at most.
-const COMPARED_MAX: usize = 16;
 /// What a sentence may be about when its sum is only background.
 #[rustfmt::skip]
 const EXPLAINING: &[Concept] = &[
@@ -31,7 +29,8 @@ pub fn check(facts: &Facts, hits: &[Hit], draft: &mut Draft) {
     let resizes = |hit: &&Hit| {
         hit.cue == Cue::Resized
             && !matches!(main.kind(), Kind::CommitmentChange | Kind::Fee)
-            && !hit.sentence.concepts.any(&[Available, Past, Margin, Rate])
+            && !hit.sentence.concepts.any(&[Past, Margin, Rate])
+            && (!hit.sentence.concepts.has(Available) || hit.sentence.concepts.has(Cancel))
     };
     let resized = hits
         .iter()

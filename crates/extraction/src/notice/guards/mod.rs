@@ -17,6 +17,8 @@ use super::draft::Draft;
 use super::facts::{Facts, tidy};
 use crate::values::Scan;
 
+/// Arithmetic is tried among this many sums at most.
+const COMPARED_MAX: usize = 16;
 const QUOTE_CHARACTERS_MAX: usize = 160;
 
 pub(super) fn review(facts: &Facts, draft: &mut Draft) {

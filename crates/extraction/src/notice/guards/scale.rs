@@ -66,7 +66,14 @@ fn is_signed(facts: &Facts, sum: &Mention) -> bool {
     let fills_cell = before.strip_suffix('(').is_some_and(|before| before.trim_end_matches(' ').ends_with([':', '\t']));
     let bracketed = (fills_cell && after.starts_with(')') || printed.contains('(')) && sum.twin.is_none();
     let next = after.trim_start_matches(' ').split(|sign: char| !sign.is_alphabetic()).next().unwrap_or("");
-    leads || trails || bracketed || (next.eq_ignore_ascii_case("cr") && sum.label.has(Due) && !sum.label.has(Share))
+    let is_spelt = before.trim_end().rsplit([' ', '\t']).next().is_some_and(|word| word.eq_ignore_ascii_case("minus"));
+    let in_angles = before.ends_with('<') && after.starts_with('>');
+    leads
+        || trails
+        || is_spelt
+        || in_angles
+        || bracketed
+        || (next.eq_ignore_ascii_case("cr") && sum.label.has(Due) && !sum.label.has(Share))
 }
 
 /// The sum in a unit that its label gives. One given elsewhere counts only if the sum looks too small without it.

@@ -2,9 +2,10 @@
 
 use itertools::Itertools;
 use loans::reading::{Doubt, DoubtKind, Kind, NoticeField};
+use rust_decimal::Decimal;
 
-use super::caveat;
 use super::cues::{Cue, Hit, in_mark};
+use super::{COMPARED_MAX, caveat};
 use crate::notice::choice::{Bid, choose};
 use crate::notice::draft::Draft;
 use crate::notice::facts::{Facts, Form, tidy, within};
@@ -13,12 +14,41 @@ use crate::notice::kind::concept;
 use crate::notice::vocabulary::Concept::*;
 
 const REDIRECTED: &str = "The payment details are said to have changed, so call back on a number already on file";
+const UNUSUAL: &str = "A remark may bear on the payment";
+/// Marks of a disclaimer, a standing rule or a courtesy.
+const BOILERPLATE: &[&str] = &[
+    " any ",
+    " may ",
+    " shall ",
+    "recipient",
+    "confidential",
+    "liab",
+    "inconvenience",
+    "short notice",
+    "for the delay",
+    "late notice",
+    "rate",
+];
+
+/// What holds of the notice as a whole, worked out once for all its cues.
+struct Whole {
+    /// The sender will debit or credit an account unasked.
+    is_automatic: bool,
+    first_sum_row: usize,
+}
 
 pub fn check(facts: &Facts, hits: &[Hit], draft: &mut Draft) {
     replace(facts, hits, draft);
     add_uses(facts, hits, draft);
-    let meant = hits.iter().filter_map(|hit| Some((meaning(facts, hit, draft)?, hit))).unique_by(|(what, _)| *what);
-    let meant = meant.sorted_by_key(|(what, _)| *what != REDIRECTED).unique_by(|(_, hit)| hit.sentence.bytes.start);
+    let whole = Whole {
+        is_automatic: facts.wording().any(|sentence| sentence.concepts.any(&[Debit, Credit])),
+        first_sum_row: facts.sums().next().map_or(usize::MAX, |(sum, _)| sum.row),
+    };
+    let meant =
+        hits.iter().filter_map(|hit| Some((meaning(facts, hit, draft, &whole)?, hit))).unique_by(|(what, _)| *what);
+    let meant = meant
+        .sorted_by_key(|(what, _)| (*what == UNUSUAL, *what != REDIRECTED))
+        .unique_by(|(_, hit)| hit.sentence.bytes.start);
     for (what, hit) in meant.collect::<Vec<_>>() {
         let doubt = caveat(facts, what, &(hit.sentence.bytes.start..hit.sentence.bytes.end.max(hit.bytes.end)));
         // New details matter even in a letter that books nothing.
@@ -71,7 +101,7 @@ fn add_uses(facts: &Facts, hits: &[Hit], draft: &mut Draft) {
 }
 
 /// What a cue means for this notice, if anything.
-fn meaning(facts: &Facts, hit: &Hit, draft: &Draft) -> Option<&'static str> {
+fn meaning(facts: &Facts, hit: &Hit, draft: &Draft, whole: &Whole) -> Option<&'static str> {
     let (main, said) = (draft.main(), hit.sentence.concepts);
     let bills = matches!(main.kind(), Kind::Interest | Kind::Fee);
     let replaces = main.get(NoticeField::Replaces).is_some();
@@ -85,13 +115,10 @@ fn meaning(facts: &Facts, hit: &Hit, draft: &Draft) -> Option<&'static str> {
     let of_amount = covers(&[NoticeField::Amount, NoticeField::LenderShareAmount]);
     let (holds, what) = match hit.cue {
         Cue::Held => (true, "The notice may not be meant for booking"),
-        Cue::Unfinished => (marks_title(facts, hit), "The notice may not be meant for booking"),
-        Cue::Stamped => (marks_title(facts, hit) && !replaces, "The notice may no longer stand"),
-        Cue::Estimated => (bills && marks_title(facts, hit), "The sum may be only an estimate"),
-        Cue::Unbilled => {
-            let is_automatic = facts.wording().any(|sentence| sentence.concepts.any(&[Debit, Credit]));
-            (bills && !is_automatic, "The notice may not be meant for booking")
-        }
+        Cue::Unfinished => (marks_title(facts, hit, whole), "The notice may not be meant for booking"),
+        Cue::Stamped => (marks_title(facts, hit, whole) && !replaces, "The notice may no longer stand"),
+        Cue::Estimated => (bills && marks_title(facts, hit, whole), "The sum may be only an estimate"),
+        Cue::Unbilled => (bills && !whole.is_automatic, "The notice may not be meant for booking"),
         Cue::Refused => (true, "The payment may have been refused, or have failed"),
         // An agent passes on only what it receives, and always says so.
         Cue::Conditional => (
@@ -102,7 +129,14 @@ fn meaning(facts: &Facts, hit: &Hit, draft: &Draft) -> Option<&'static str> {
         Cue::Gross => {
             (of_amount && main.kind() == Kind::Repayment && draft.events.len() == 1, "The sum is not all principal")
         }
-        Cue::Penalty => (!of_amount, "A further charge would not be booked"),
+        Cue::Penalty => (
+            !of_amount && !says(facts, hit, &[" after ", "applies", "assessed"]),
+            "A further charge would not be booked",
+        ),
+        Cue::Deducted => {
+            (bills && !said.any(&[Old, Aside]) && !is_net(facts, hit, draft), "Part of the sum may be paid already")
+        }
+        Cue::Unusual => (!replaces && main.kind() != Kind::CommitmentChange && !says(facts, hit, BOILERPLATE), UNUSUAL),
         Cue::Insolvent => (true, "The notice speaks of insolvency"),
         Cue::Extended => (true, "A change of maturity would not be booked"),
         Cue::Moved => (!replaces && !names_value_date(facts, hit, draft), "The day may not be the one read"),
@@ -114,7 +148,7 @@ fn meaning(facts: &Facts, hit: &Hit, draft: &Draft) -> Option<&'static str> {
             "This would be booked as cash, but may not be paid so",
         ),
         Cue::Refund => {
-            (bills && marks_title(facts, hit) || of_charge && said.has(Is), "The money may go the other way")
+            (bills && marks_title(facts, hit, whole) || of_charge && said.has(Is), "The money may go the other way")
         }
         Cue::Redirected => (!is_standing_advice(facts, hit), REDIRECTED),
         _ => return None,
@@ -122,14 +156,21 @@ fn meaning(facts: &Facts, hit: &Hit, draft: &Draft) -> Option<&'static str> {
     holds.then_some(what)
 }
 
+/// Whether the amount read is what is left after a deduction.
+fn is_net(facts: &Facts, hit: &Hit, draft: &Draft) -> bool {
+    let deducted = facts.mentions_in(&hit.bytes).iter().find_map(|sum| sum.sum());
+    let gross = deducted.zip(draft.main().value::<Decimal>(NoticeField::Amount)).map(|(deducted, net)| deducted + net);
+    facts.sums().take(COMPARED_MAX).any(|(_, sum)| Some(sum) == gross)
+}
+
 /// Whether a word stands alone, or in the notice's title or subject line, and is no part of a name.
-fn marks_title(facts: &Facts, hit: &Hit) -> bool {
+fn marks_title(facts: &Facts, hit: &Hit, whole: &Whole) -> bool {
     let sentence = hit.sentence;
     let pair = facts.pair_at(hit.bytes.start);
     let is_subject = pair.is_some_and(|pair| pair.label.any(&[Subject, Description, Type]));
     let own = within(&sentence.tags, &hit.bytes, |tag| &tag.bytes).len();
     let is_alone = sentence.tags.len() == own && pair.is_none() && hit.cue != Cue::Estimated;
-    let in_head = facts.sums().next().is_none_or(|(sum, _)| sentence.row < sum.row);
+    let in_head = sentence.row < whole.first_sum_row;
     let next = sentence.tags.iter().find(|tag| tag.bytes.start >= hit.bytes.end);
     let in_name = next.is_some_and(|next| {
         next.any(&[Unknown, Company, Borrower, Lender, Bank, Deal, Date])

@@ -1,4 +1,4 @@
-//! An interest period given in years, weeks or days, which would otherwise count as not given.
+//! An interest period given in years, weeks, days or more than twelve months, which would otherwise count as not given.
 
 use jiff::ToSpan;
 use jiff::civil::Date;
@@ -32,6 +32,7 @@ pub fn read(facts: &Facts, draft: &mut Draft) {
         };
         let read = match unit.to_ascii_lowercase().trim_end_matches('s') {
             "year" | "yr" | "y" if number <= 30 => Some((TenorMonths, (number * 12).to_string())),
+            "month" | "mth" if number > 12 => Some((TenorMonths, number.to_string())),
             "week" | "wk" | "w" => ending(number.saturating_mul(7)),
             "day" | "d" if !main.is_sure_of(TenorMonths) => ending(number),
             _ => None,
@@ -41,7 +42,8 @@ pub fn read(facts: &Facts, draft: &mut Draft) {
         }
     }
     let is_unread = |value: &str| {
-        let lengths = ["annual", "year", "fortnight", "overnight", "week", "quarter", "to be ", "tbc", "tbd"];
+        let lengths =
+            ["annual", "year", "fortnight", "overnight", "week", "quarter", "to be ", "tbc", "tbd", "maturity"];
         let is_bare_count = Scan::new(value).counts().first().is_some_and(|count| count.bytes.len() == value.len());
         is_bare_count || lengths.iter().any(|word| value.to_lowercase().contains(word))
     };

@@ -135,7 +135,7 @@ fn a_sum_or_a_day_that_is_not_settled_asks() {
 
 #[test]
 fn a_period_in_other_units_is_read() {
-    reads(ROLLOVER, "rollover; tenor_months=24", &["3 months => two years"]);
+    reads(ROLLOVER, "rollover; tenor_months=24", &["3 months => two years", "3 months => 24 months"]);
     reads(ROLLOVER, "rollover; period_end=2026-03-30", &["3 months => three weeks", "3 months => 21 days"]);
     reads(ROLLOVER, "rollover; tenor_months=3; period_end=", &["Notice period: 5 days", "A year has 365 days."]);
     doubts(ROLLOVER, "could not be read", &["3 months => half-yearly"]);
@@ -223,4 +223,16 @@ fn every_use_of_the_proceeds_joins_the_purpose() {
     let lent = "Some proceeds will be lent to a director";
     reads(DRAWING, &format!("drawdown; purpose=new vats {lent}"), &[lent]);
     reads(DRAWING, "drawdown; purpose=new vats", &["The proceeds will be used as Clause 3.1 permits."]);
+}
+
+#[test]
+fn a_word_that_no_routine_notice_uses_is_shown() {
+    doubts(PREPAYMENT, "remark", &["Unfortunately the milk cheque is stuck.", "We are having second thoughts."]);
+    passes(PREPAYMENT, &["Apologies for the short notice.", "We are sorry for any inconvenience."]);
+}
+
+#[test]
+fn a_part_payment_must_be_taken_off() {
+    doubts(BILL, "paid already", &["Already received: GBP 8,000.00"]);
+    passes(BILL, &["Already received: GBP 0.00"]);
 }
