@@ -35,6 +35,9 @@ fn with_nothing_changed_a_whole_history_reports_no_change() {
         assert_eq!(desk.run(&["reprocess"]).all(), unchanged);
         assert_eq!(desk.run(&["reprocess", "--read-again"]).all(), unchanged);
         assert_eq!(desk.run(&["reprocess", "--kind", "repayment"]).all(), unchanged[4..5]);
+        for command in ["reprocess", "drift"] {
+            assert_eq!(desk.run(&[command, "--facility", "nobody"]).refusal(), "not-found");
+        }
         assert_eq!(head(&desk), before);
     }
 }

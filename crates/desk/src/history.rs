@@ -50,7 +50,15 @@ pub(crate) fn subjects(rows: &[DocumentRow]) -> Vec<String> {
 impl Desk {
     /// Hands over each chosen document as it now stands, in order of arrival.
     pub async fn each_filing(&self, selection: &Selection, take: impl FnMut(Filing)) -> Result<()> {
+        self.require_facility(selection).await?;
         each_filing(&mut self.store.read().await?, selection, take).await
+    }
+
+    /// A mistyped facility must not pass for one with nothing to report.
+    pub(crate) async fn require_facility(&self, selection: &Selection) -> Result<()> {
+        let Some(id) = selection.filter()?.facility else { return Ok(()) };
+        let known = self.look().await?.cache.books.reference.directory.contains_key(&id);
+        if known { Ok(()) } else { Err(Error::NotFound(format!("facility \"{id}\""))) }
     }
 }
 

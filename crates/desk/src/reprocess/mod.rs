@@ -101,6 +101,7 @@ impl Desk {
         background: bool,
     ) -> Result<Run> {
         actor.require(Role::Maker)?;
+        self.require_facility(&request.selection).await?;
         let (head, plan) = plan(&mut self.store.read().await?, &request.selection).await?;
         let (by, at) = (actor.name.clone(), format!("{:.0}", Timestamp::now()));
         let brief =
