@@ -124,6 +124,7 @@ pub fn amendment_findings(
 ) -> Vec<Finding> {
     let mut findings = vec![Finding::new(Rule::SignOff, "A second person must confirm an amendment.")];
     findings.extend(unsure_terms(&reading.amended, policy));
+    findings.extend(crate::open_edits::findings(reading, facility.as_ref().ok().copied()));
     match &reading.effective_date {
         None => findings.push(
             Finding::new(Rule::MissingField, "The amendment states no effective date.").expected("effective_date"),

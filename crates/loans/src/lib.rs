@@ -15,6 +15,7 @@ mod facts;
 mod finding;
 mod identity;
 mod ledger;
+mod open_edits;
 mod places;
 mod plan;
 mod policy;

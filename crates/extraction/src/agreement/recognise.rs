@@ -18,8 +18,8 @@ const NOTICE_WORDS_MAX: usize = 2500;
 
 pub const AMENDMENT_TITLE: &str =
     "amendment|amending/modification/supplemental/variation/extension/increase agreement/letter/deed|deed of variation";
-const AMENDS: &str = "is/are/be hereby? further? amended/modified/extended/increased/replaced/changed/reduced|agree* to amend|hereby amend*|\
-    amended as follows|wish* to amend|amendments to";
+const AMENDS: &str = "is/are/be hereby? further? temporarily? amended/modified/extended/increased/replaced/changed/reduced|agree* to amend|hereby amend*/increase*/extend*/reduce*|\
+    amended as follows|wish* to amend|amendments to|margin/rate/fee/commitment/commitments/date shall/will now? be";
 const NOTICE_TITLE: &str =
     "notice|request|advice|invoice|statement|certificate|confirmation|demand|reminder|notification";
 const NOTICE_WORDING: &str = "we refer to|reference is made|refers to the|hereby ~2 request*/notif*/gives|please be advised|\

@@ -312,7 +312,11 @@ impl Focus {
             let fit = if any_currency && !self.in_base_currency { Fit::Unstated } else { self.product_fit(product) };
             (!incidental && !for_another).then_some(fit)
         };
-        let currency = |run: &Run, code| self.currency_fit(code).filter(|_| !spot.value.contains(&run.start));
+        // `Eurodollar Loans and Alternative Currency Loans` widens the first kind, and does not narrow it.
+        let widens =
+            |run: &Run| self.in_base_currency && text.follows(run.start, 0, "eurodollar/libor/sofr loans and/or");
+        let currency =
+            |run: &Run, code| self.currency_fit(code).filter(|_| !spot.value.contains(&run.start) && !widens(run));
         let rings = [spot.rings.clone(), source.headings(spot.value.start)].concat();
         Suit {
             product: mentions.products.fit(text, &spot.value, &spot.rings, product),

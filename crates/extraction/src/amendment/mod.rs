@@ -1,6 +1,7 @@
 //! Reads an amendment: the agreement that it amends, the day it takes effect, and the terms that it changes.
 
 mod edits;
+mod reach;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -14,6 +15,7 @@ use retrieval::{AgreementIndex, Outline};
 use crate::agreement::ballot::{Choice, Claim, Sheet};
 use crate::agreement::entries::{Entry, Style};
 use crate::agreement::recognise::AMENDMENT_TITLE;
+use crate::agreement::scope::{Benchmark, Facility, Focus};
 use crate::agreement::source::Source;
 use crate::agreement::terms::{self, Statements, TITLE, title_at};
 use crate::agreement::text::{Pause, Run, Text};
@@ -44,6 +46,10 @@ pub fn read(document: &Document, outline: &Outline, index: &AgreementIndex) -> A
         .as_ref()
         .map_or(0, |title| if text.is(text.line(title.start).start, "re subject") { 0 } else { title.end });
     let signed = text.values(&(from..opening.end.max(from)), Scan::dates).into_iter().find(|(at, _)| is_own(at));
+    let stands_alone = |at: &Run| text.word(at.start).starts_line && text.word(at.end).starts_line;
+    let at_head = text.values(&(0..from), Scan::dates).into_iter().find(|(at, _)| stands_alone(at));
+    let is_dating = signed.as_ref().is_some_and(|(at, _)| text.follows(at.start, 2, "dated|made|entered into"));
+    let signed = if is_dating { signed } else { at_head.or(signed) };
     let signed = signed.and_then(|(at, dated)| Some(Claim::new(dated.date?, at, 2.0)));
 
     let mut amends = Sheet(deal.0.clone());
@@ -71,12 +77,15 @@ pub fn read(document: &Document, outline: &Outline, index: &AgreementIndex) -> A
         });
     } else {
         let edited = edited_source(&source, &edits);
+        let focus = main_loans(text, focus, &amends);
         let mut sheet = deal.clone();
+        sheet.0.remove(&Term::FixedRatePct);
+        sheet.decide(&edited.text, Term::FixedRatePct, fixed_rates(&edited, &focus));
         let statements = Statements::find(&edited);
         statements.read(&edited, &focus, &mut sheet);
         // The base currency was found in the whole text, so a list of it alone restates nothing.
         let restated = |term: &Term, choice: &Choice| {
-            !deal.0.contains_key(term)
+            (!deal.0.contains_key(term) || *term == Term::FixedRatePct)
                 && !UNEDITABLE.contains(term)
                 && (*term != Term::Currencies || choice.best().value.contains(','))
         };
@@ -88,13 +97,36 @@ pub fn read(document: &Document, outline: &Outline, index: &AgreementIndex) -> A
         }
         reading.amended.pricing_grid = statements.grids.levels(&edited, &focus);
     }
-    let is_unread = |edit: &&Edit| !read_at.iter().any(|at| text.bytes(&edit.words).contains(at));
-    let introduces_list = |edit: &&Edit| {
-        edit.new.len() < 3 && text.has(&edit.words, "as follows") || text.has(&edit.instruction, "hereinafter")
-    };
-    let shown = |edit: &Edit| text.cite(&(edit.words.start..edit.words.end.min(edit.instruction.end + 40)));
-    reading.other_edits = edits.iter().filter(is_unread).filter(|edit| !introduces_list(edit)).map(shown).collect();
+    for edit in &edits {
+        let is_read = read_at.iter().any(|at| text.bytes(&edit.words).contains(at));
+        reading.open_edits.extend(reach::open_edits(&source, edit, &reading.amended.terms, is_read));
+        if !is_read && !edit.introduces_list(text) {
+            reading.other_edits.push(edit.cite(text));
+        }
+    }
     reading
+}
+
+/// A few edits mention only the loans that they change, which need not be the agreement's main ones.
+fn main_loans(text: &Text, focus: Focus, amends: &Sheet) -> Focus {
+    let title = amends.get(Term::Title).map(|title| title.at).unwrap_or_default();
+    let is_term_loan = text.has(&title, "term") && !text.has(&title, "revolving");
+    let facility =
+        if is_term_loan && focus.facility != Facility::Term(0) { Facility::AnyTerm } else { Facility::Revolving };
+    let benchmark = focus.benchmark.filter(|it| *it != Benchmark::Prime).or(Some(Benchmark::Other));
+    Focus { facility, benchmark, ..focus }
+}
+
+/// An interest rate that an edit gives as one figure, with nothing added to it.
+fn fixed_rates(edited: &Source, focus: &Focus) -> Vec<Claim> {
+    let text = &edited.text;
+    let entries = edited.named("interest rate|fixed rate|fixed interest rate");
+    let plain = entries.filter(|entry| {
+        matches!(focus.benchmark, Some(Benchmark::Fixed | Benchmark::Other))
+            && !text.has(&entry.body, "plus|above|over|margin|minus|below")
+    });
+    let rates = plain.filter_map(|entry| edited.rates_of(entry).into_iter().exactly_one().ok());
+    rates.map(|(at, rate)| Claim::new(rate.normalize(), at, 5.0)).collect()
 }
 
 /// `Second Amendment to Credit Agreement`, or `Amendment No. 2`.

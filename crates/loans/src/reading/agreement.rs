@@ -61,6 +61,18 @@ pub struct AmendmentReading {
     pub amends: Fields<Term>,
     /// The terms and clauses as amended: those edited, or all of them when a conformed copy is attached.
     pub amended: AgreementReading,
-    /// Edits that touch no term we read, for the approver to look over.
+    /// Edits that gave no term a new value, for the approver to look over.
     pub other_edits: Vec<Citation>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub open_edits: Vec<OpenEdit>,
+}
+
+/// An edit that may change a term, and from which no new value could be read.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct OpenEdit {
+    /// The terms that its words may mean. Empty when it names only a clause.
+    pub terms: Vec<Term>,
+    /// The number of the clause that it changes, such as `2.02(b)`, when it names no term.
+    pub clause: Option<String>,
+    pub source: Citation,
 }

@@ -9,7 +9,7 @@ mod notice;
 
 use std::collections::BTreeMap;
 
-pub use agreement::{AgreementReading, AmendmentReading, FacilityReading, PricingLevel, RateOption};
+pub use agreement::{AgreementReading, AmendmentReading, FacilityReading, OpenEdit, PricingLevel, RateOption};
 use evidence::Cited;
 pub use names::{Kind, NoticeField, Term, Topic};
 pub use notice::{AccrualRow, Doubt, DoubtKind, EventReading, NoticeReading, Payee, WireDetails};

@@ -1,9 +1,10 @@
 //! Agreements and amendments that wait to be confirmed.
 
-use loans::reading::{AgreementReading, AmendmentReading, FacilityReading, Fields, RateOption, Term};
+use evidence::{Citation, Cited};
+use loans::reading::{AgreementReading, AmendmentReading, FacilityReading, Fields, OpenEdit, RateOption, Term};
 use loans::{Finding, Policy, Record, Rule, Terms, agreement_findings, amendment_findings};
 
-use crate::desk::{Desk, read, values};
+use crate::desk::{Desk, clause, read, values};
 
 const WHOLE: &str = "borrower=HARLOW MILLS INC; agreement_date=2024-01-02; maturity_date=2029-01-02; currency=USD; commitment=100; day_count=ACT/360";
 
@@ -35,6 +36,29 @@ fn an_amendment_needs_its_facility_and_its_date() {
         (found, Terms::of_amendment(&reading)),
         (vec![Rule::SignOff, Rule::MissingField, Rule::FacilityUnknown], None)
     );
+}
+
+#[test]
+fn an_edit_with_no_new_value_is_raised_until_the_approver_types_one() {
+    let mut desk = Desk::with("");
+    let term_clauses = [(Term::DrawdownMinimum, clause("2.02(b)", "Each Borrowing is at least $5,000,000."))].into();
+    desk.record(Record::Terms(Box::new(Terms { term_clauses, ..Terms::default() })));
+    let date = read("2025-06-16".to_owned(), 0.95);
+    let raised = |terms: &[Term], number: Option<&str>, new: Fields<Term>| {
+        let source = Citation { page: 1, quote: "An edit".into(), span: clause("", "").span };
+        let reading = AmendmentReading {
+            effective_date: Some(date.clone()),
+            amended: AgreementReading { terms: new, ..AgreementReading::default() },
+            open_edits: vec![OpenEdit { terms: terms.to_vec(), clause: number.map(str::to_owned), source }],
+            ..AmendmentReading::default()
+        };
+        rules(amendment_findings(&reading, &Ok(&desk.facility), &Policy::default())).contains(&Rule::MissingField)
+    };
+    assert!(raised(&[Term::Commitment], None, Fields::new()));
+    assert!(!raised(&[Term::Commitment], None, [(Term::Commitment, Cited::supplied("9".to_owned()))].into()));
+    let by_clause =
+        ["2.02(b)", "2.02", "2.02(b)(i)", "2.02(c)", "2.021"].map(|it| raised(&[], Some(it), Fields::new()));
+    assert_eq!(by_clause, [true, true, true, false, false]);
 }
 
 #[test]

@@ -257,7 +257,9 @@ fn reborrowing<'s>(source: &'s Source) -> impl Iterator<Item = (Run, bool)> + 's
     let verbs = text
         .within(&(0..text.len()), REBORROW)
         .filter(|verb| !source.is_attached(verb.start) && source.region(verb.start) != Region::Contents);
+    let is_heading = |verb: &Run| text.word(verb.start).capital && text.key(verb.end - 1).ends_with("ing");
     verbs
+        .filter(move |verb| !is_heading(verb) || text.follows(verb.start, 0, "for"))
         .filter(|verb| text.has(&text.before(verb.start, 25), "may|can|cannot|shall|will|right|available"))
         .map(move |verb| (verb.clone(), is_allowed(text, &verb)))
 }

@@ -1,5 +1,6 @@
 //! The borrower, and the agent or sole lender.
 
+use itertools::Itertools;
 use loans::reading::Term;
 use retrieval::Region;
 
@@ -17,7 +18,7 @@ const NOT_THE_AGENT: &str = "syndication|documentation|collateral|security|co|su
 
 /// The names that each role goes by, and how surely each means it.
 const BORROWER_ROLES: &[(&str, f64)] = &[
-    ("parent/lead/initial/original/us/administrative? borrower|borrower", 4.5),
+    ("parent/lead/initial/original/us/domestic/administrative borrower|borrower", 4.5),
     ("borrowers|issuer|maker", 3.5),
     ("company|customer", 3.0),
 ];
@@ -27,7 +28,8 @@ pub fn read(source: &Source, sheet: &mut Sheet) {
     let text = &source.text;
     let mut borrowers = holders(source, BORROWER_ROLES);
     borrowers.extend(scheduled_borrower(source));
-    let unlabelled = first_party(source).filter(|_| borrowers.iter().all(|claim| claim.points < 2.0));
+    let unlabelled =
+        first_party(source).or_else(|| addressee(source)).filter(|_| borrowers.iter().all(|claim| claim.points < 2.0));
     borrowers.extend(unlabelled);
     // Of several borrowers the first is the principal one, and the others are no rivals to it.
     let first = borrowers.iter().filter(|claim| claim.points >= 4.0).min_by_key(|claim| claim.at.start).cloned();
@@ -55,7 +57,10 @@ fn holders(source: &Source, roles: &[(&str, f64)]) -> Vec<Claim> {
     let mut claims = Vec::new();
     for (role, points) in roles {
         for found in text.within(&source.front, role).filter(|found| is_given_role(source, found)) {
-            claims.extend(name_before(source, found.start).map(|name| claim(text, &name, *points)));
+            let name = named_together(source, &found).or_else(|| name_before(source, found.start));
+            let name =
+                name.map(|name| if text.is(found.start, "borrowers") { first_of_pair(source, name) } else { name });
+            claims.extend(name.map(|name| claim(text, &name, *points)));
         }
         for entry in source.named(role).filter(|entry| entry.style != Style::InPassing) {
             let is_label = entry.style == Style::Label;
@@ -103,6 +108,22 @@ fn is_given_role(source: &Source, role: &Run) -> bool {
         && !qualified
         && source.region(role.start) != Region::Contents
         && source.definition_around(role.start).is_none()
+}
+
+/// The earlier party that shares a role, as in `("Sub" and, together with Parent, each a "Borrower")`.
+fn named_together(source: &Source, role: &Run) -> Option<Name> {
+    let text = &source.text;
+    let together = text.first(&(text.bracket(role.start)?.start..role.start), "together with the?")?;
+    let (_, entry) = source.term_at(together.end)?;
+    let is_earlier = entry.style == Style::InPassing && entry.name.start < together.start;
+    name_before(source, entry.name.start).filter(|name| is_earlier && name.corporate)
+}
+
+/// The first name of `A Inc. and B LLC`, given the second.
+fn first_of_pair(source: &Source, second: Name) -> Name {
+    let and = second.at.start.checked_sub(1).filter(|at| source.text.is(*at, "and"));
+    and.and_then(|and| name_before(source, and).filter(|first| first.at.end == and && first.corporate))
+        .unwrap_or(second)
 }
 
 /// The party whose description runs up to a word.
@@ -196,4 +217,13 @@ fn first_party(source: &Source) -> Option<Claim> {
         .find_map(|list| name_at(text, list.end).filter(|it| it.corporate))?;
     let is_parent = text.has(&text.after(name.at.end, 25), "parent|holdings|guarantor");
     (!is_parent).then(|| claim(text, &name, 2.5))
+}
+
+/// A lender's letter is written to its borrower: the one company above the greeting that is no bank.
+fn addressee(source: &Source) -> Option<Claim> {
+    let text = &source.text;
+    let greeting = text.within(&source.front, "dear|gentlemen").next()?;
+    let names = (0..greeting.start).filter(|at| text.word(*at).starts_line).filter_map(|at| name_at(text, at));
+    let companies = names.filter(|name| name.has_form(text) && !text.has(&name.at, "bank*|branch"));
+    companies.exactly_one().ok().map(|name| claim(text, &name, 4.0))
 }

@@ -18,7 +18,7 @@ const MARGIN_NAMES: &str =
 const FEE_NAMES: &str = "commitment/facility/unused/undrawn/line/use/usage/utilisation/utilization/applicable fee/fees rate/percentage/margin?|\
     fee rate/percentage|unused rate|commitment commission";
 const QUALIFIERS: &str =
-    "applicable interest rate loan loans credit facility initial unused non the term advance advances";
+    "applicable interest rate loan loans credit facility initial unused non the term advance advances borrowing";
 const OPENING: &str = "initial*|closing/effective/restatement/funding date|date hereof|date of this agreement|opening|at closing|\
     until ~12 first|until ~2 19*/20*|until ~16 quarter/year ending/ended|prior to the? first? delivery/adjustment";
 const PENALTY: &str = "fail*|not ~3 deliver*|no ~5 delivered|overdue|default|late|not have|no ~3 rating*|neither|unrated|inaccura*|cease*";

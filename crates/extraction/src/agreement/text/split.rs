@@ -29,11 +29,13 @@ struct Splitter {
     /// What has been seen since the last word.
     next: Word,
     dotted: bool,
+    /// The text has lost its capitals, so none shows where a sentence starts.
+    caseless: bool,
     open: Option<u32>,
 }
 
 pub(super) fn split(document: &Document, plain: &str, breaks: &[usize]) -> Split {
-    let mut splitter = Splitter::default();
+    let mut splitter = Splitter { caseless: !document.text.contains(char::is_uppercase), ..Splitter::default() };
     let mut breaks = breaks.iter().peekable();
     for line in &document.lines {
         if plain[line.bytes.clone()].trim_start().is_empty() {
@@ -134,8 +136,17 @@ impl Splitter {
         let is_short =
             |key: &str| key.len() == 1 && key.starts_with(char::is_alphabetic) || ABBREVIATIONS.contains(&key);
         let abbreviated = self.dotted && !self.next.starts_paragraph && is_short(self.previous_key());
-        let opens =
-            capital || self.next.quoted || self.next.starts_paragraph && !printed.starts_with(char::is_lowercase);
+        // Where the layout is lost, only its number and heading show that a clause starts.
+        let numbers_clause = || {
+            printed.starts_with(|first: char| first.is_ascii_digit())
+                && printed.contains('.')
+                && plain[end..].strip_prefix(' ').is_some_and(|rest| rest.starts_with(char::is_uppercase))
+        };
+        let opens = capital
+            || self.caseless
+            || self.dotted && numbers_clause()
+            || self.next.quoted
+            || self.next.starts_paragraph && !printed.starts_with(char::is_lowercase);
         let unpunctuated = matches!(self.next.pause, Pause::None | Pause::Item);
         // Prose resumes under a table's last figure.
         let under_table =
