@@ -10,6 +10,7 @@ mod evaluation;
 mod exports;
 mod harness;
 mod intake;
+mod kills;
 mod races;
 mod reference;
 mod reprocess;
