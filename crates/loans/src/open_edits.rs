@@ -25,6 +25,12 @@ pub(crate) fn findings(reading: &AmendmentReading, facility: Option<&Facility>) 
         );
         Some(Finding::new(Rule::MissingField, message).expected(names).found(&edit.source.quote))
     };
+    if reading.amended.terms.is_empty() && reading.other_edits.is_empty() && reading.open_edits.is_empty() {
+        return vec![Finding::new(
+            Rule::MissingField,
+            "No edit was read from the amendment. Supply each term that it changes.",
+        )];
+    }
     reading.open_edits.iter().filter_map(finding).collect()
 }
 

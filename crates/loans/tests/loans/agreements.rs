@@ -29,12 +29,12 @@ fn an_agreement_is_always_signed_and_says_what_is_doubtful() {
 }
 
 #[test]
-fn an_amendment_needs_its_facility_and_its_date() {
+fn an_amendment_needs_an_edit_its_facility_and_its_date() {
     let reading = AmendmentReading::default();
     let found = rules(amendment_findings(&reading, &Err(Vec::new()), &Policy::default()));
     assert_eq!(
         (found, Terms::of_amendment(&reading)),
-        (vec![Rule::SignOff, Rule::MissingField, Rule::FacilityUnknown], None)
+        (vec![Rule::SignOff, Rule::MissingField, Rule::MissingField, Rule::FacilityUnknown], None)
     );
 }
 
