@@ -5,6 +5,7 @@
 //! | Drawdown, repayment, fee | `amount` above zero, `currency`, `value_date` |
 //! | Interest | The same, with `period_start` and `period_end` |
 //! | Rollover | `amount`, `value_date` |
+//! | Amendment | `effective_date`, and a new value for each term that its edits speak of |
 //! | Rate set | `rate_pct`, `value_date` |
 //! | Commitment change | `value_date`, and `new_commitment` or `direction` with `amount` |
 //!
