@@ -46,6 +46,7 @@ pub fn with_unix_line_ends(text: &str) -> Cow<'_, str> {
 
 pub fn write(flow: &mut Flow, text: &str) {
     let text = with_unix_line_ends(text);
+    let text = if has_every_space_doubled(&text) { text.replace("  ", " ").into() } else { text };
     let has_page_marks = text.contains('\u{C}') || text.lines().any(is_page_tag);
     let page_ends = if has_page_marks { Vec::new() } else { numbered_page_ends(&text) };
     flow.start_paragraph(Shape { fixed_width: true, ..Shape::default() });
@@ -60,6 +61,12 @@ pub fn write(flow: &mut Flow, text: &str) {
             flow.break_page();
         }
     }
+}
+
+/// In such text, only a gap wider than two spaces parts cells.
+fn has_every_space_doubled(text: &str) -> bool {
+    let is_lone_space = |bytes: &[u8]| bytes[1] == b' ' && bytes[0] > b' ' && bytes[2] > b' ';
+    !text.as_bytes().windows(3).any(is_lone_space) && text.contains("  ")
 }
 
 /// EDGAR's text filings mark pages with `<PAGE>`.

@@ -10,7 +10,10 @@ const ELEMENTS_A_LEVEL: usize = 8;
 
 pub fn read(markup: &str, limits: &Limits) -> Result<Document, Error> {
     parse(markup, "XML", limits)?;
-    text::read(markup, limits)
+    let document = text::read(markup, limits)?;
+    // Readers parse the text as it is laid out, so that what they find can be cited.
+    parse(&document.text, "XML", limits)?;
+    Ok(document)
 }
 
 /// The tree is shallow enough to be walked by recursion.

@@ -86,3 +86,9 @@ fn html_labels_stand_beside_their_paragraphs() {
     );
     assert_eq!(rows(&document), ["(a) | Fees.", "(b) | Costs.", "iv. | Taxes.", "v. | Duties."]);
 }
+
+#[test]
+fn doubling_every_space_leaves_the_cells_as_they_were() {
+    let typed = "Interest due   USD 70.00\nDay\tBase rate\tAll-in rate\n2026-03-10\t3.6600\t5.5350\n";
+    assert_eq!(rows(&document(typed.replace(' ', "  "))), rows(&document(typed)));
+}

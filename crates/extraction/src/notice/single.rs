@@ -19,8 +19,10 @@ const LEAD_DAYS_MAX: i32 = 21;
 /// `None` when there is no text.
 pub(super) fn read(part: &Part, bytes: Range<usize>, encoder: Option<&Encoder>) -> Option<Draft> {
     let read_in = |order| {
-        let xml = (part.format == Format::Xml).then(|| gather::from_xml(&part.document)).flatten();
-        let mut facts = xml.unwrap_or_else(|| gather::from_text(&part.document, bytes.clone(), order));
+        let mut facts = match part.format {
+            Format::Xml => gather::from_xml(&part.document)?,
+            _ => gather::from_text(&part.document, bytes.clone(), order),
+        };
         let mut draft = climb(&mut facts, encoder)?;
         guards::review(&facts, &mut draft);
         Some((draft, facts))

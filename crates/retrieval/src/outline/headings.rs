@@ -32,8 +32,16 @@ fn run_in<'t, 'd>(tokens: &'t [Token<'d>]) -> Option<&'t [Token<'d>]> {
     })?;
     let words = &tokens[..length];
     let unfinished = is_unfinished(words);
-    let emphasised = words.iter().all(|word| word.emphasised) && !words.iter().any(Token::is_operative);
+    let emphasised = words.iter().all(|word| word.emphasised) && !makes_statement(words);
     (!unfinished && (emphasised || is_title(words))).then_some(words)
+}
+
+/// A plain-English form heads its clauses "What the loan is for" or "How you must repay", verb and all.
+fn makes_statement(words: &[Token]) -> bool {
+    let asks = words[0].is_one_of(&["what", "how", "when", "who", "why"])
+        && words.len() <= CAPTION_WORDS_MAX
+        && !words.iter().any(|word| word.text.ends_with([',', '.']));
+    !asks && words.iter().any(Token::is_operative)
 }
 
 fn stops(last: &Token, next: &Token) -> bool {
@@ -68,8 +76,7 @@ pub(super) fn of_section<'t, 'd>(tokens: &'t [Token<'d>]) -> Option<&'t [Token<'
 fn on_own_line<'t, 'd>(tokens: &'t [Token<'d>]) -> Option<&'t [Token<'d>]> {
     let length = 1 + tokens.iter().skip(1).take(CAPTION_WORDS_MAX + 2).position(|next| next.starts_line)?;
     let (words, next) = (&tokens[..length], &tokens[length]);
-    let is_sentence =
-        words.iter().any(Token::is_operative) || words[length - 1].text.ends_with(':') || is_unfinished(words);
+    let is_sentence = makes_statement(words) || words[length - 1].text.ends_with(':') || is_unfinished(words);
     let stands_alone = next.starts_paragraph || (length < 8 && !next.is_lowercase());
     (words[0].is_capitalised() && stands_alone && !is_sentence).then_some(words)
 }
@@ -80,7 +87,8 @@ pub(super) fn captions(tokens: &[Token]) -> Vec<Mark> {
     let mut free_from = 0;
     for (at, _) in tokens.iter().enumerate().filter(|(_, token)| token.starts_paragraph) {
         let rest = &tokens[at..];
-        let alone = || on_own_line(rest).filter(|words| !follows_break(rest, words.len()) && follows_break(tokens, at));
+        let starts_afresh = || follows_break(tokens, at) || follows_row(tokens, at);
+        let alone = || on_own_line(rest).filter(|words| !follows_break(rest, words.len()) && starts_afresh());
         let Some(words) = side_heading(rest).or_else(|| run_in(rest)).or_else(alone) else { continue };
         let has_figures = words.iter().any(|word| word.text.contains(|c: char| c.is_ascii_digit()));
         if at >= free_from
@@ -103,6 +111,11 @@ pub(super) fn captions(tokens: &[Token]) -> Vec<Mark> {
     marks
 }
 
+/// Whether the line before `at` is a row of a form, which ends with no full stop.
+fn follows_row(tokens: &[Token], at: usize) -> bool {
+    tokens[..at].iter().rev().take_while(|token| !token.starts_line).any(|token| token.starts_cell)
+}
+
 /// Tells a heading from a line of an address or a form.
 fn prose_follows(tokens: &[Token]) -> bool {
     tokens.iter().take(PROSE_WITHIN_WORDS).filter(|token| token.is_lowercase()).count() >= PROSE_WORDS_MIN
@@ -111,5 +124,8 @@ fn prose_follows(tokens: &[Token]) -> bool {
 /// A title in the left cell of a row whose right cell holds the text.
 fn side_heading<'t, 'd>(tokens: &'t [Token<'d>]) -> Option<&'t [Token<'d>]> {
     let length = 1 + tokens.iter().skip(1).take(5).position(|next| next.starts_cell)?;
-    (!tokens[length].starts_line && is_title(&tokens[..length])).then(|| &tokens[..length])
+    let words = &tokens[..length];
+    // `Borrower ("you")` labels a party.
+    let names_party = words.iter().any(|word| word.text.starts_with("(“") || word.text.starts_with("(\""));
+    (!tokens[length].starts_line && is_title(words) && !names_party).then_some(words)
 }

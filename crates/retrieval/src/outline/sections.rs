@@ -27,6 +27,8 @@ pub(super) struct Candidate {
     pub mark: Mark,
     key: Key,
     evidence: f32,
+    /// A whole number with no full stop or keyword, as a page number is too.
+    unmarked: bool,
 }
 
 pub(super) fn candidates(tokens: &[Token]) -> Vec<Candidate> {
@@ -77,7 +79,7 @@ fn candidate(tokens: &[Token], at: usize) -> Option<Candidate> {
     (evidence > 0.0).then(|| {
         let label = if first.is_one_of(&["article"]) { format!("Article {label}") } else { label.to_owned() };
         let mark = Mark { at, body: body + heading.len(), depth, kind: Kind::Section, label, heading: join(heading) };
-        Candidate { mark, key, evidence }
+        Candidate { mark, key, evidence, unmarked }
     })
 }
 
@@ -139,9 +141,16 @@ pub(super) fn numbering(candidates: &[Candidate], within: Range<usize>, boundari
     }
 
     let last = (0..runs.len()).rev().max_by(|a, b| runs[*a].0.total_cmp(&runs[*b].0));
-    let run: Vec<usize> = std::iter::successors(last, |index| runs[*index].1).collect();
-    if run.len() < 3 {
+    let run: Vec<_> = std::iter::successors(last, |index| runs[*index].1).map(|index| &candidates[index]).collect();
+    if run.len() < 3 || counts_pages(&run) {
         return Vec::new();
     }
-    run.into_iter().rev().map(|index| candidates[index].mark.clone()).collect()
+    run.into_iter().rev().map(|candidate| candidate.mark.clone()).collect()
+}
+
+/// Only some pages open with a heading, so a run of page numbers has gaps that a run of clauses has not.
+fn counts_pages(run: &[&Candidate]) -> bool {
+    let highest = run.iter().map(|candidate| usize::from(candidate.key[0])).max().unwrap_or(0);
+    let unmarked = run.iter().filter(|candidate| candidate.unmarked).count();
+    unmarked * 2 > run.len() && run.len() * 5 < highest * 4
 }

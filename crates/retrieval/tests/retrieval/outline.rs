@@ -190,3 +190,25 @@ proptest! {
         prop_assert_eq!(kept, outline.text(0..document.text.len()).matches('€').count());
     }
 }
+
+#[test]
+fn page_numbers_above_headings_are_not_clause_numbers() {
+    let numbered = |numbers: [u8; 4]| -> String {
+        let clauses = numbers.into_iter().zip(["Purpose", "Interest", "Fees", "Notices"]);
+        clauses
+            .map(|(number, heading)| {
+                format!("{number} {heading}\n\nThe parties agree on all that follows here as to {heading}.\n\n")
+            })
+            .collect()
+    };
+    assert_eq!(place_of(&numbered([3, 4, 7, 9]), "as to Fees").0, "");
+    assert_eq!(place_of(&numbered([1, 2, 3, 4]), "as to Fees").0, "3");
+}
+
+#[test]
+fn a_plain_english_heading_may_have_a_verb_and_follow_the_rows_of_a_form() {
+    let text = "Borrower (\"you\")      Alder Tools Limited\nAccount      4417\n\nWhat this loan is for\n\
+                You may use it only to buy a lathe and to fit out the workshop that will house it.\n";
+    assert_eq!(place_of(text, "a lathe").1, "What this loan is for");
+    assert_eq!(place_of(text, "Alder Tools").1, "");
+}

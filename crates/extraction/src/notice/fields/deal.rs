@@ -241,6 +241,7 @@ pub fn facility_name(facts: &Facts, deal: Option<&Choice>) -> Option<Choice> {
                 concepts(name).any(&[Facility, Loan])
                     && !concepts(name).any(&[Notice, Dated, Repay, Interest, Fee, Rollover])
                     && !name.to_lowercase().contains("agreement")
+                    && !name.ends_with(':')
             });
         bids.extend(named.map(|(name, bytes)| Bid::at(bytes, name, 3.6)));
     }
@@ -279,7 +280,9 @@ pub fn agreement_title(facts: &Facts, date: &Choice) -> Option<Choice> {
     let sentence = facts.sentence_at(date.at)?;
     let last = sentence.tags.iter().rposition(|tag| tag.has(Agreement) && tag.bytes.end <= date.at)?;
     let is_title = |tag: &&crate::notice::vocabulary::Tag| tag.any(&[Agreement, Title, Facility]);
-    let first = sentence.tags[..=last].iter().rev().take_while(is_title).last()?;
+    let value_start = facts.pair_at(sentence.tags[last].bytes.start).map_or(0, |pair| pair.bytes.start);
+    let words = sentence.tags[..=last].iter().rev().take_while(|tag| tag.bytes.start >= value_start);
+    let first = words.take_while(is_title).last()?;
     let bytes = first.bytes.start..sentence.tags[last].bytes.end;
     choose(facts, [Bid::at(bytes.clone(), tidy(&facts.text[bytes]), 4.5)])
 }

@@ -228,8 +228,10 @@ fn name_ending(text: &str, bytes: Range<usize>) -> Option<Range<usize>> {
         if word.is_empty() {
             continue;
         }
-        let joins = matches!(word, "&" | "of" | "de" | "del" | "da" | "do" | "la" | "van" | "der" | "und" | "and")
-            && start.is_some()
+        let joins = matches!(
+            word,
+            "&" | "of" | "de" | "des" | "du" | "del" | "da" | "do" | "la" | "van" | "der" | "und" | "and"
+        ) && start.is_some()
             && (word != "and" || word_is(next, Company));
         let capitalised = word
             .trim_start_matches(['(', '"', '“'])

@@ -253,7 +253,8 @@ fn from_layout(facts: &Facts, index: usize, mention: &mut Mention, row: &Row, ta
     }
     let words = facts.document.words_in(facts.base + mention.bytes.start..facts.base + mention.bytes.end);
     let edges = words.first().zip(words.last()).map(|(first, last)| (first.bounds.left, last.bounds.right));
-    if let Some(column) = table.zip(edges).and_then(|(table, edges)| table.column(row, at, edges)) {
+    let by_order = table.and_then(|table| table.column_of_value(facts, row, mention.bytes.start));
+    if let Some(column) = by_order.or_else(|| table?.column(row, at, edges?)) {
         mention.mark(column.concepts);
         // A column may be headed with the lender's own name.
         let heading = &facts.text[column.cell.bytes.clone()];

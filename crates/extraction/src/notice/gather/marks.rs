@@ -2,19 +2,12 @@
 
 use std::ops::Range;
 
-use documents::{Document, Word};
+use documents::Document;
 
 pub(super) fn with_cell_marks(document: &Document, bytes: Range<usize>) -> Vec<u8> {
     let mut text = document.text[bytes.clone()].as_bytes().to_vec();
     let words = document.words_in(bytes.clone());
-    // In text typed with every space doubled, only a wider gap parts cells.
-    let follows_stop = |pair: &[Word]| document.word_text(&pair[0]).ends_with('.');
-    let all_apart = words.windows(2).all(|pair| pair[1].starts_cell || follows_stop(pair));
-    let is_wide = |pair: &[Word]| {
-        let letter = pair[0].bounds.width() / document.word_text(&pair[0]).chars().count() as f32;
-        pair[1].bounds.left - pair[0].bounds.right > 2.5 * letter
-    };
-    for pair in words.windows(2).filter(|pair| pair[1].starts_cell && (!all_apart || is_wide(pair))) {
+    for pair in words.windows(2).filter(|pair| pair[1].starts_cell) {
         let before = &mut text[pair[1].bytes.start as usize - bytes.start - 1];
         if *before == b' ' {
             *before = b'\t';

@@ -38,7 +38,10 @@ pub(super) fn find(facts: &mut Facts, rows: &[Row], tables: &[Table]) {
             let below =
                 rows.get(index + 1).filter(|below| below.cells.len() == 1 && table_at(tables, index + 1).is_none());
             let (beside, below) = (row.cells.get(at + 1), below.map(|below| &below.cells[0]));
-            let pairs = in_cell(facts, cell, beside, below.filter(|_| at == 0), cell.bytes.start < taken_until);
+            let mut pairs = in_cell(facts, cell, beside, below.filter(|_| at == 0), cell.bytes.start < taken_until);
+            if pairs.is_empty() && row.cells.len() == 1 && cell.bytes.start >= taken_until {
+                pairs.extend(closed_up(facts, cell, found.last().is_some_and(|(above, ..)| above + 1 == index)));
+            }
             taken_until = pairs.last().map_or(taken_until, |(_, value)| value.end);
             found.extend(pairs.into_iter().map(|pair| (index, pair, None)));
         }
@@ -187,6 +190,21 @@ fn unmarked(facts: &Facts, cell: &Cell, tags: &[&Tag]) -> Option<Found> {
     let is_name = facts.text[first.bytes.clone()].eq_ignore_ascii_case("project");
     let names = first.any(NAMING) && !is_name && first.bytes.start == cell.bytes.start && second.has(Unknown);
     (names && !is_wording(text) && facts.text[first.bytes.end..].starts_with(' ')).then(|| (first.bytes.clone(), value))
+}
+
+/// `Reference AB123`, or `Facility Seasonal Advance` under another entry: alone, that could as well be a title.
+fn closed_up(facts: &Facts, cell: &Cell, follows_entry: bool) -> Option<Found> {
+    let (label, value) = facts.text[cell.bytes.clone()].split_once(' ')?;
+    let opening = value.split_whitespace().next()?;
+    let is_code = label.eq_ignore_ascii_case("reference") && opening.contains(char::is_numeric);
+    let is_name = label.eq_ignore_ascii_case("facility")
+        && follows_entry
+        && opening.len() > 2
+        && concepts(opening).has(Unknown)
+        && !concepts(value).has(Notice);
+    let label = cell.bytes.start..cell.bytes.start + label.len();
+    let value_bytes = trimmed(&facts.text, label.end..cell.bytes.end);
+    ((is_code || is_name) && !is_wording(value)).then_some((label, value_bytes))
 }
 
 /// Each label that ends in a colon, and the byte after the colon.

@@ -70,6 +70,17 @@ pub(super) struct Table {
 }
 
 impl Table {
+    /// Where no heading is over the rows' labels, a value for each column is placed by order, however it is spaced.
+    pub fn column_of_value(&self, facts: &Facts, row: &Row, start: usize) -> Option<&Column> {
+        let values = facts.mentions_in(&span(row));
+        let heads_values = self.columns[0].concepts.any(&[Global, Share, Old]);
+        let is_full = values.len() == self.columns.len() && row.cells.len() > values.len();
+        if !heads_values || !is_full || has_values(facts, &row.cells[0].bytes) {
+            return None;
+        }
+        self.columns.get(values.iter().position(|value| value.bytes.start == start)?)
+    }
+
     /// By order when the row has a cell for each column, since tabs and bars need not line up; else by position.
     pub fn column(&self, row: &Row, index: usize, (left, right): (f32, f32)) -> Option<&Column> {
         if row.cells.len() == self.columns.len() {

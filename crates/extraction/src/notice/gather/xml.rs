@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use documents::Document;
-use roxmltree::Node;
+use roxmltree::{Node, ParsingOptions};
 use rust_decimal::Decimal;
 use rustc_hash::FxHashMap;
 
@@ -13,10 +13,11 @@ use crate::notice::facts::{Facts, Form, Mention, Pair, Sentence, Value, tidy};
 use crate::notice::vocabulary::Concept::*;
 use crate::notice::vocabulary::{Concepts, concepts, tags};
 
-/// `None` when the markup is not well formed.
+/// `None` when the markup is not well formed, which `documents::open` refuses, as it does declared entities.
 pub fn from_xml(document: &Document) -> Option<Facts<'_>> {
     let start = document.text.find('<')?;
-    let tree = roxmltree::Document::parse(&document.text[start..]).ok()?;
+    let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
+    let tree = roxmltree::Document::parse_with_options(&document.text[start..], options).ok()?;
     let text = document.text[start..].to_owned();
     let mut facts =
         Facts { document, base: start, text, sentences: vec![], pairs: vec![], mentions: vec![], kind_by_model: None };
@@ -141,7 +142,7 @@ fn complete(mention: &mut Mention, node: Node, rates_are_fractions: bool) {
         Value::Rate(rate) if rates_are_fractions && *rate < Decimal::ONE => {
             (*rate, mention.inferred) = ((*rate * Decimal::ONE_HUNDRED).normalize(), false);
         }
-        Value::Figure(figure) if sibling("period").is_some_and(|unit| unit.trim() == "M") => {
+        Value::Figure(figure) if sibling("period").is_some_and(|unit| unit.trim().eq_ignore_ascii_case("M")) => {
             mention.value = Value::Months(figure.value.try_into().unwrap_or(0));
         }
         _ => {}
