@@ -85,11 +85,16 @@ fn on_own_line<'t, 'd>(tokens: &'t [Token<'d>]) -> Option<&'t [Token<'d>]> {
 pub(super) fn captions(tokens: &[Token]) -> Vec<Mark> {
     let mut marks = Vec::new();
     let mut free_from = 0;
-    for (at, _) in tokens.iter().enumerate().filter(|(_, token)| token.starts_paragraph) {
+    for (at, token) in tokens.iter().enumerate() {
         let rest = &tokens[at..];
         let starts_afresh = || follows_break(tokens, at) || follows_row(tokens, at);
         let alone = || on_own_line(rest).filter(|words| !follows_break(rest, words.len()) && starts_afresh());
-        let Some(words) = side_heading(rest).or_else(|| run_in(rest)).or_else(alone) else { continue };
+        let found = if token.starts_paragraph {
+            side_heading(rest).or_else(|| run_in(rest)).or_else(alone)
+        } else {
+            between_sentences(tokens, at)
+        };
+        let Some(words) = found else { continue };
         let has_figures = words.iter().any(|word| word.text.contains(|c: char| c.is_ascii_digit()));
         if at >= free_from
             && words.len() <= CAPTION_WORDS_MAX
@@ -109,6 +114,16 @@ pub(super) fn captions(tokens: &[Token]) -> Vec<Mark> {
         }
     }
     marks
+}
+
+/// A title between two full stops, or after a stray page number, where conversion has run paragraphs together.
+fn between_sentences<'t, 'd>(tokens: &'t [Token<'d>], at: usize) -> Option<&'t [Token<'d>]> {
+    let closes = |word: &Token| word.text.ends_with('.') && word.bare().len() > 3 && !word.bare().contains('.');
+    let previous = &tokens[at.checked_sub(1)?];
+    if !(closes(previous) || previous.starts_paragraph && previous.text.parse::<u8>().is_ok()) {
+        return None;
+    }
+    run_in(&tokens[at..]).filter(|words| words.last().is_some_and(closes) && is_title(words))
 }
 
 /// Whether the line before `at` is a row of a form, which ends with no full stop.

@@ -212,3 +212,11 @@ fn a_plain_english_heading_may_have_a_verb_and_follow_the_rows_of_a_form() {
     assert_eq!(place_of(text, "a lathe").1, "What this loan is for");
     assert_eq!(place_of(text, "Alder Tools").1, "");
 }
+
+#[test]
+fn headings_are_found_in_paragraphs_that_have_run_together() {
+    let text = "6 Interpretation. Each time of day is the time in the city where the agent has its office. \
+                Late Payments. Any sum that is overdue bears interest at two per cent above the usual rate.\n";
+    assert_eq!(place_of(text, "time of day").1, "Interpretation");
+    assert_eq!(place_of(text, "overdue").1, "Late Payments");
+}

@@ -241,7 +241,7 @@ fn name_ending(text: &str, bytes: Range<usize>) -> Option<Range<usize>> {
             || matches!(word, "-" | "–" | "—" | "/")
             || (word.ends_with(',') && !word_is(next, Company));
         let is_grammar = (word.len() > 1 && word_is(word, Little))
-            || ["borrower", "undersigned", "dear", "re", "m/s", "m/s.", "messrs"]
+            || ["borrower", "undersigned", "among", "dear", "re", "m/s", "m/s.", "messrs"]
                 .iter()
                 .any(|role| word.eq_ignore_ascii_case(role))
                 && !word_is(next, Company);

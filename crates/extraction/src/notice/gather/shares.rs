@@ -46,8 +46,20 @@ pub(super) fn mark(facts: &mut Facts) {
         if sum.sum().is_some_and(|part| beside_whole || (is_yours && is_part(part))) {
             sum.mark(Concepts::of(&[Share]));
         }
+        mark_second_column(facts, index);
         move_share(facts, index);
         inherit(&mut facts.mentions[..=index], &facts.sentences);
+    }
+}
+
+/// Under "Global Your share" with its gaps closed up, the second of a line's two sums is the share of the first.
+fn mark_second_column(facts: &mut Facts, index: usize) {
+    let [.., whole, part] = &mut facts.mentions[..=index] else { return };
+    let is_next = whole.sentence == part.sentence && facts.text[whole.bytes.end..part.bytes.start].trim().is_empty();
+    if is_next && part.section.all(&[Global, Share]) && part.sum().is_some() && part.sum() < whole.sum() {
+        part.mark(whole.label.with(Concepts::of(&[Share])));
+        part.topic = whole.topic;
+        whole.mark(Concepts::of(&[Global]));
     }
 }
 
