@@ -66,7 +66,8 @@ pub fn write(flow: &mut Flow, text: &str) {
 /// In such text, only a gap wider than two spaces parts cells.
 fn has_every_space_doubled(text: &str) -> bool {
     let is_lone_space = |bytes: &[u8]| bytes[1] == b' ' && bytes[0] > b' ' && bytes[2] > b' ';
-    !text.as_bytes().windows(3).any(is_lone_space) && text.contains("  ")
+    let is_pair = |bytes: &[u8]| bytes[1..3] == *b"  " && bytes[0] > b' ' && bytes[3] > b' ';
+    !text.as_bytes().windows(3).any(is_lone_space) && text.as_bytes().windows(4).any(is_pair)
 }
 
 /// EDGAR's text filings mark pages with `<PAGE>`.

@@ -7,6 +7,8 @@ const HEADING_WORDS_MAX: usize = 22;
 const CAPTION_WORDS_MAX: usize = 10;
 const PROSE_WITHIN_WORDS: usize = 40;
 const PROSE_WORDS_MIN: usize = 6;
+/// With more words than this to a heading, paragraphs have probably been run together.
+const RUN_TOGETHER_WORDS: usize = 800;
 
 /// Words that a title leaves in lower case.
 const MINOR_WORDS: &[&str] = &[
@@ -83,9 +85,14 @@ fn on_own_line<'t, 'd>(tokens: &'t [Token<'d>]) -> Option<&'t [Token<'d>]> {
 
 /// Headings with no number, as in a bank's form or a copy that has lost its numbering.
 pub(super) fn captions(tokens: &[Token]) -> Vec<Mark> {
+    let marks = find_captions(tokens, false);
+    if marks.len() * RUN_TOGETHER_WORDS < tokens.len() { find_captions(tokens, true) } else { marks }
+}
+
+fn find_captions(tokens: &[Token], within_paragraphs: bool) -> Vec<Mark> {
     let mut marks = Vec::new();
     let mut free_from = 0;
-    for (at, token) in tokens.iter().enumerate() {
+    for (at, token) in tokens.iter().enumerate().filter(|(_, token)| token.starts_paragraph || within_paragraphs) {
         let rest = &tokens[at..];
         let starts_afresh = || follows_break(tokens, at) || follows_row(tokens, at);
         let alone = || on_own_line(rest).filter(|words| !follows_break(rest, words.len()) && starts_afresh());
@@ -96,7 +103,10 @@ pub(super) fn captions(tokens: &[Token]) -> Vec<Mark> {
         };
         let Some(words) = found else { continue };
         let has_figures = words.iter().any(|word| word.text.contains(|c: char| c.is_ascii_digit()));
+        // `Borrower ("you")` labels a party.
+        let names_party = words.iter().any(|word| word.text.starts_with("(“") || word.text.starts_with("(\""));
         if at >= free_from
+            && !names_party
             && words.len() <= CAPTION_WORDS_MAX
             && words[0].bare().len() > 1
             && !has_figures
@@ -139,8 +149,5 @@ fn prose_follows(tokens: &[Token]) -> bool {
 /// A title in the left cell of a row whose right cell holds the text.
 fn side_heading<'t, 'd>(tokens: &'t [Token<'d>]) -> Option<&'t [Token<'d>]> {
     let length = 1 + tokens.iter().skip(1).take(5).position(|next| next.starts_cell)?;
-    let words = &tokens[..length];
-    // `Borrower ("you")` labels a party.
-    let names_party = words.iter().any(|word| word.text.starts_with("(“") || word.text.starts_with("(\""));
-    (!tokens[length].starts_line && is_title(words) && !names_party).then_some(words)
+    (!tokens[length].starts_line && is_title(&tokens[..length])).then(|| &tokens[..length])
 }
