@@ -128,7 +128,9 @@ fn find_captions(tokens: &[Token], within_paragraphs: bool) -> Vec<Mark> {
 
 /// A title between two full stops, or after a stray page number, where conversion has run paragraphs together.
 fn between_sentences<'t, 'd>(tokens: &'t [Token<'d>], at: usize) -> Option<&'t [Token<'d>]> {
-    let closes = |word: &Token| word.text.ends_with('.') && word.bare().len() > 3 && !word.bare().contains('.');
+    let closes = |word: &Token| {
+        word.text.ends_with('.') && (word.bare().len() > 3 || word.is_lowercase()) && !word.bare().contains('.')
+    };
     let previous = &tokens[at.checked_sub(1)?];
     if !(closes(previous) || previous.starts_paragraph && previous.text.parse::<u8>().is_ok()) {
         return None;
