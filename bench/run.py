@@ -1,6 +1,7 @@
 """Times Countersign through its commands and its API, and prints a Markdown table. Run it on a quiet machine."""
 
 import argparse
+import json
 import shlex
 import statistics
 import tempfile
@@ -10,7 +11,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 import samples
-from served import serving
+from served import Api, serving
 from timing import Command, median, p95, report, run
 
 CORPUS = Path(__file__).parents[1] / "corpus"
@@ -103,7 +104,21 @@ def time_desk(program: Command, work: Path, facility_count: int, each: int) -> N
 
         report("API: clause search in one agreement", p95(lambda n: search(n, f"&facility={facilities[0]}"), 100))
         report(f"API: clause search across {facility_count} agreements", p95(lambda n: search(n, ""), 100))
-        report("API: a facility", p95(lambda n: api.call(f"/api/v1/facilities/{facilities[n % facility_count]}"), 100))
+        time_console(api, facilities, "")
+        long_agreement = samples.agreement("Paged Example", 300)
+        with api.busy_with(long_agreement + b"%%%d\n" % copy for copy in range(10_000)):
+            time_console(api, facilities, ", while 300-page agreements are being read")
+
+
+def time_console(api: Api, facilities: list[str], when: str) -> None:
+    waiting = [item["id"] for item in json.loads(api.call("/api/v1/documents?queued=true&limit=100"))["items"]]
+
+    def time_page(name: str, paths: list[str]) -> None:
+        report(f"Console: {name}{when}", p95(lambda n: api.call(paths[n % len(paths)]), 100))
+
+    time_page("the queue", ["/queue"])
+    time_page("review", [f"/documents/{id}" for id in waiting])
+    time_page("a facility", [f"/facilities/{id}" for id in facilities])
 
 
 def main() -> None:

@@ -4,15 +4,19 @@ import http.client
 import json
 import socket
 import subprocess
+import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from itertools import takewhile
 
 from timing import Command, run
 
 
 class Api:
     def __init__(self, port: int, token: str) -> None:
+        self.port, self.token = port, token
         self.connection = http.client.HTTPConnection("127.0.0.1", port)
         self.headers = {"Authorization": f"Bearer {token}"}
 
@@ -24,6 +28,22 @@ class Api:
         if response.status >= 300:
             raise RuntimeError(f"{path}: {response.status} {answer[:200]!r}")
         return answer
+
+    @contextmanager
+    def busy_with(self, files: Iterable[bytes]) -> Iterator[None]:
+        """Keeps the server reading one file after another, from a second connection."""
+        other, done = Api(self.port, self.token), threading.Event()
+        with ThreadPoolExecutor(1) as pool:
+            uploads = pool.submit(
+                lambda: [other.decide(file) for file in takewhile(lambda _: not done.is_set(), files)]
+            )
+            try:
+                yield
+                if uploads.done():
+                    raise RuntimeError("the files ran out before the timing ended")
+            finally:
+                done.set()
+                uploads.result()
 
     def decide(self, file: bytes) -> None:
         """Uploads a file, and waits for its verdict."""
