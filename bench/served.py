@@ -33,10 +33,13 @@ class Api:
     def busy_with(self, files: Iterable[bytes]) -> Iterator[None]:
         """Keeps the server reading one file after another, from a second connection."""
         other, done = Api(self.port, self.token), threading.Event()
+
+        def upload() -> None:
+            for file in takewhile(lambda _: not done.is_set(), files):
+                other.decide(file)
+
         with ThreadPoolExecutor(1) as pool:
-            uploads = pool.submit(
-                lambda: [other.decide(file) for file in takewhile(lambda _: not done.is_set(), files)]
-            )
+            uploads = pool.submit(upload)
             try:
                 yield
                 if uploads.done():
