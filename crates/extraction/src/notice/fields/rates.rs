@@ -137,7 +137,11 @@ pub fn benchmark(facts: &Facts, kind: Kind) -> Option<Choice> {
     let mut bids = Vec::new();
     for sentence in facts.wording() {
         let pair = facts.pair_at(sentence.bytes.end - 1);
-        for (at, tag) in sentence.tags.iter().enumerate().filter(|(_, tag)| tag.is_asserted()) {
+        // A label such as "Type (ABR or SOFR)" lists the choices, and makes none.
+        let label = pair.and_then(|pair| facts.text.get(sentence.bytes.start..pair.bytes.start)).unwrap_or_default();
+        let choices_end = sentence.bytes.start + if label.to_lowercase().contains(" or ") { label.len() } else { 0 };
+        let tags = sentence.tags.iter().enumerate();
+        for (at, tag) in tags.filter(|(_, tag)| tag.is_asserted() && tag.bytes.start >= choices_end) {
             let labelled = pair.is_some_and(|pair| {
                 pair.label.any(&[Type, Rate, BaseRate])
                     && pair.bytes.contains(&tag.bytes.start)

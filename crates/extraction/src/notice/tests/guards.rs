@@ -236,3 +236,16 @@ fn a_part_payment_must_be_taken_off() {
     doubts(BILL, "paid already", &["Already received: GBP 8,000.00"]);
     passes(BILL, &["Already received: GBP 0.00"]);
 }
+
+#[test]
+fn tax_withheld_reaches_a_person() {
+    doubts(BILL, "remark", &["Tax at 20% has been withheld.", "We have withheld a fifth for the revenue."]);
+    passes(BILL, &["No tax has been withheld.", "Tax withheld: GBP 0.00"]);
+}
+
+#[test]
+fn the_choices_that_a_label_lists_are_not_chosen() {
+    reads(DRAWING, "drawdown; benchmark=sonia", &["Type of loan (Prime or SONIA): SONIA"]);
+    let unnamed = changed(DRAWING, "Type of loan (ABR or Term Benchmark): Term Benchmark");
+    assert!(!unnamed.events[0].fields.contains_key(&NoticeField::Benchmark));
+}
