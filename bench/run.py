@@ -68,6 +68,7 @@ def open_desk(program: Command, work: Path, borrowers: list[str]) -> tuple[Comma
     desk = [*program, "--data", work / "data"]
     ingest, approve = [*desk, "--as", "maker", "ingest", "--backfill"], [*desk, "--as", "checker", "review", "approve"]
     terms = ["kyc_valid_until=2040-01-01", f"account={samples.ACCOUNT}", "prepayment_minimum=", "prepayment_multiple="]
+    terms.append("maturity_date=2060-01-15")
     facilities = []
     for agreement in run([*ingest, save(work / "agreements", map(samples.agreement, borrowers))]).lines():
         approved = run([*approve, agreement["id"], "--reason", "bench", *(f"--set={term}" for term in terms)])

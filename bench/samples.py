@@ -91,8 +91,8 @@ def drawdown(borrower: str) -> bytes:
 
 
 def prepayments(borrower: str, count: int) -> Iterator[bytes]:
-    """Sums so small that the agreement's minimum must be set aside. One in fifty falls on a Saturday, and waits."""
+    """Three a week, so small that the agreement's minimum must be set aside. One in fifty falls on a Saturday."""
     for n in range(count):
-        value_date = date(2025, 2, 12) + timedelta(weeks=n // 10 % 250, days=3 if n % 50 == 49 else 0)
+        value_date = date(2025, 2, 11) + timedelta(weeks=n // 3, days=4 if n % 50 == 49 else n % 3)
         rows = [f"Prepayment amount: USD {10_000 + n:,}.00", f"Prepayment date: {value_date:%B %d, %Y}"]
         yield notice("NOTICE OF PREPAYMENT", borrower, value_date, rows)

@@ -1,7 +1,6 @@
 """Runs a program, and reports what it cost."""
 
 import json
-import os
 import statistics
 import subprocess
 import tempfile
@@ -25,16 +24,13 @@ class Run:
 
 
 def run(command: Command) -> Run:
-    with tempfile.TemporaryFile() as output:
+    # GNU time stands between, since a child's peak memory would otherwise start from this process's own.
+    with tempfile.TemporaryFile() as output, tempfile.NamedTemporaryFile() as kilobytes:
         began = time.perf_counter()
-        process = subprocess.Popen(command, stdout=output)
-        _, status, usage = os.wait4(process.pid, 0)
+        subprocess.run(["time", "--format=%M", f"--output={kilobytes.name}", *command], stdout=output, check=True)
         seconds = time.perf_counter() - began
-        process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode:
-            raise subprocess.CalledProcessError(process.returncode, command[:6])
         output.seek(0)
-        return Run(seconds, usage.ru_maxrss / 1024, output.read())
+        return Run(seconds, int(kilobytes.read()) / 1024, output.read())
 
 
 def median(command: Command, runs: int = 5) -> Run:

@@ -74,7 +74,8 @@ fn headline(sheet: &mut Sheet, document: &Document) {
         .map(|sum| format!(" of {}", money(value(&["currency"]).unwrap_or_default(), sum)));
     let date = value(&["value_date", "effective_date", "agreement_date"]).map(|date| format!(" on {date}"));
     let facility = document.facility.as_ref().filter(|_| document.id.is_some()).map(|id| format!(", facility {id}"));
-    let mut what = kind(document.contents.kind);
+    let withdrawal = if value(&["replaces"]) == Some("withdraws") { "withdrawal of the " } else { "" };
+    let mut what = format!("{withdrawal}{}", kind(document.contents.kind));
     what[..1].make_ascii_uppercase();
     sheet.text_at(2, &format!("{what}{}{}{}", or_blank(&sum), or_blank(&date), or_blank(&facility)));
     if let Some(look) = &document.second_look {

@@ -61,11 +61,12 @@ fn nobody_types_a_stop_away_alone() {
 }
 
 #[test]
-fn a_withdrawal_that_matches_nothing_is_filed_on_approval() {
+fn a_withdrawal_that_matches_nothing_can_be_approved_and_moves_no_money() {
     let desk = revolver();
     let withdrawal = desk.send(&format!("{}\nWe hereby withdraw our request dated March 3, 2025.\n", ten_million()));
     assert!(verdict(&withdrawal).contains("replaces"));
-    assert_eq!(desk.approve(&withdrawal, &[]).one()["status"], "filed");
+    assert_eq!(desk.approve(&withdrawal, &[]).one()["plan"]["cash"], json!([]));
+    assert_eq!(desk.outstanding(), "0.00");
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Approval: the checks run again under the lock, and only what the approver saw is booked.
 
 use itertools::Itertools;
-use loans::reading::{EventReading, Kind, NoticeField};
+use loans::reading::Kind;
 use loans::{Decision, Finding, Rule, Severity};
 
 use crate::booking::confirmed_terms;
@@ -97,13 +97,11 @@ fn approved_status(id: DocumentId, confirmed: &Content, signed: &Judgement) -> R
         let lacking = signed.decision.findings.iter().filter(|finding| finding.rule != Rule::SignOff);
         Error::Incomplete { id, findings: messages(lacking) }
     };
-    let books_nothing = |event: &EventReading| {
-        let withdraws = event.fields.get(&NoticeField::Replaces).is_some_and(|it| it.value == "withdraws");
-        event.kind.value == Kind::Other || (withdraws && signed.facility.is_some())
-    };
     match confirmed {
         Content::Notice(_) if signed.decision.plan.is_some() => Ok(Status::Posted),
-        Content::Notice(notice) if notice.events.iter().all(books_nothing) => Ok(Status::Filed),
+        Content::Notice(notice) if notice.events.iter().all(|event| event.kind.value == Kind::Other) => {
+            Ok(Status::Filed)
+        }
         Content::Notice(_) => Err(incomplete()),
         terms => {
             confirmed_terms(terms, signed.facility.as_deref().ok_or_else(incomplete)?, |_| false)?;

@@ -1,5 +1,6 @@
 //! Everything that the reader of a term may consult.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
@@ -30,6 +31,8 @@ pub struct Source<'a> {
     operative_annex: Range<usize>,
     entries: Vec<Entry>,
     by_name: FxHashMap<String, usize>,
+    /// Answers of [`Self::ending`], which is asked the same of every passage in a long agreement.
+    endings: RefCell<FxHashMap<String, Vec<(usize, Run)>>>,
     topics: BTreeMap<Topic, Vec<Range<usize>>>,
 }
 
@@ -60,6 +63,7 @@ impl<'a> Source<'a> {
             operative_annex: operative_annex(outline),
             entries,
             by_name: FxHashMap::default(),
+            endings: RefCell::default(),
             topics,
         };
         source.index_names();
@@ -75,6 +79,7 @@ impl<'a> Source<'a> {
     }
 
     fn index_names(&mut self) {
+        self.endings.get_mut().clear();
         let demerits = |entry: &Entry| {
             let points_elsewhere =
                 entry.style == Style::Defined && self.text.precedes(entry.body.start, 4, "meaning*|defined");
@@ -87,10 +92,14 @@ impl<'a> Source<'a> {
     /// The entries whose names end in a match, each with the words of its name before the match.
     pub fn ending(&self, pattern: &str) -> Vec<(&Entry, Run)> {
         let entry = |found: &Run| {
-            let entry = &self.entries[self.entries.binary_search_by_key(&found.end, |entry| entry.name.end).ok()?];
-            (entry.name.start <= found.start).then_some((entry, entry.name.start..found.start))
+            let index = self.entries.binary_search_by_key(&found.end, |entry| entry.name.end).ok()?;
+            let start = self.entries[index].name.start;
+            (start <= found.start).then_some((index, start..found.start))
         };
-        self.text.all(pattern).iter().filter_map(entry).dedup_by(|a, b| a.0.name == b.0.name).collect()
+        let find = || self.text.all(pattern).iter().filter_map(entry).dedup_by(|a, b| a.0 == b.0).collect();
+        let mut endings = self.endings.borrow_mut();
+        let found = endings.entry(pattern.to_owned()).or_insert_with(find);
+        found.iter().map(|(index, prefix)| (&self.entries[*index], prefix.clone())).collect()
     }
 
     /// The entries whose whole names match.
