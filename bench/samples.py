@@ -10,17 +10,16 @@ from pathlib import Path
 SAMPLE = Path(__file__).parents[1] / "corpus/source/text/wrenfield.txt"
 ACCOUNT = "4410027789"
 LINES_A_PAGE = 58
-SYLLABLES = ["bar", "cor", "del", "fen", "gal", "hol", "jun", "kel", "lom", "mar", "nor", "pel", "quin", "ros", "tav"]
 TRADES = ["Freight", "Foods", "Mining", "Textiles", "Optics", "Timber", "Energy", "Plastics", "Marine", "Dairy"]
 
 
 def borrowers(count: int) -> list[str]:
     chance = random.Random(1)
-    words: dict[str, None] = {}
-    while len(words) < 2 * count:
-        words["".join(chance.sample(SYLLABLES, 3)).title()] = None
-    listed = list(words)
-    return [f"{listed[2 * n]} {listed[2 * n + 1]} {chance.choice(TRADES)}" for n in range(count)]
+
+    def word() -> str:
+        return "".join(chance.choice("bdfghklmnprstvz") + chance.choice("aeiou") for _ in range(4)).title()
+
+    return [f"{word()} {word()} {chance.choice(TRADES)}" for _ in range(count)]
 
 
 def pdf(lines: list[str]) -> bytes:

@@ -113,7 +113,7 @@ const USES: [Use; 19] = [
             Standing::Special,
             "an investment or a loan to another",
             "invest|investing|investment*|joint venture*|on lend*|onlend*|lend to|loan to|loans to|\
-             capital contribution*|equity injection",
+             capital contribution*|equity injection|onward remit*|onward transfer*|on lent|remittance to|upstream*",
             "investment*|joint venture*|on lend*",
         )
     },

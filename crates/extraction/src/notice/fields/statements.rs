@@ -205,6 +205,16 @@ fn admits(facts: &Facts, sentence: &Sentence, names_default: bool) -> f32 {
     best([(asserted && !is_cured && !is_rule, 4.8), (unable && !is_rule, 4.4), (excepts && !is_rule, 3.8)])
 }
 
+/// "Prepayment and Cancellation" is a clause's or a form's title, as is a word that ends a quotation or an aside.
+fn names_a_clause(facts: &Facts, sentence: &Sentence, word: Range<usize>) -> bool {
+    let before = facts.text[sentence.bytes.start..word.start].to_lowercase();
+    let after = facts.text[word.end..sentence.bytes.end.max(word.end)].to_lowercase();
+    let is_paired = ["payment and ", "payment & ", "payment/"].iter().any(|pair| before.ends_with(pair))
+        || [" and prepayment", " and repayment", " & prepayment"].iter().any(|pair| after.starts_with(pair));
+    let ends_title = sentence.form == Form::Prose && after.starts_with([')', '"', '”', '’']);
+    facts.text[word].to_lowercase().contains("cancellation") && (is_paired || ends_title)
+}
+
 /// Whether the notice revises or withdraws an earlier one, and the sentence that says so.
 pub fn replaces(facts: &Facts) -> Option<Choice> {
     let mut bids = Vec::new();
@@ -214,6 +224,9 @@ pub fn replaces(facts: &Facts) -> Option<Choice> {
         for (at, tag) in
             tags.iter().enumerate().filter(|(_, tag)| tag.any(&[Revises, Withdraws, Cancel]) && tag.is_asserted())
         {
+            if names_a_clause(facts, sentence, tag.bytes.clone()) {
+                continue;
+            }
             let object = tags[at + 1..].iter().take(6).find(|tag| {
                 tag.any(&[Notice, Agreement, Commitment, Facility, Available, Amount, Rate, Balance, Account, Date])
             });
