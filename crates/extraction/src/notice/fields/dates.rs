@@ -139,9 +139,7 @@ pub fn as_value_date(date: &Mention, kind: Kind) -> f32 {
                     || kind == Kind::Rollover && date.section.has(Old) && label.any(&[Start, RangeStart, Effective]),
                 3.0,
             ),
-            (is_agreements(date) || label.all(&[Notice, Dated]), 4.0),
-            // A title above a due date can join its label as a column's heading would.
-            (label.all(&[Notice, Of]) && !(pays && label.all(&[Due, Date])), 4.0),
+            (is_agreements(date) || label.all(&[Notice, Dated]) || label.all(&[Notice, Of]), 4.0),
             (foreign || (starts_loan && clause.has(Projected)), 3.0),
             (starts_loan && label.any(&[End, RangeEnd]), 4.0),
             (pays && label.any(&[Start, RangeStart]), 3.0),

@@ -138,7 +138,11 @@ fn could_head(facts: &Facts, row: &Row) -> bool {
     let known = sentences.iter().filter(|sentence| !sentence.concepts.has(Unknown)).count();
     let is_plain =
         !facts.text[span(row)].contains(':') && sentences.iter().all(|sentence| sentence.form != Form::Prose);
+    // "Notice of interest due" beside the sender's name is a title, and heads no column.
+    let has_title =
+        sentences.iter().any(|sentence| sentence.concepts.all(&[Notice, Of]) && !sentence.concepts.has(Date));
     (2..=COLUMNS_MAX).contains(&row.cells.len())
+        && !has_title
         && (heads * 3 >= row.cells.len() * 2
             || known == sentences.len()
             || is_whole_and_lender(&sentences.iter().map(|sentence| sentence.concepts).collect::<Vec<_>>())
