@@ -55,6 +55,7 @@ fn general_corporate_purposes_cover_ordinary_uses_only() {
         "Working capital, and to buy a racehorse",
         "Purchase of shares listed on the NYSE",
         "Treasury holdings of Bitcoin",
+        "Onward remittance to an affiliate, for its working capital",
         "A success fee to a ministry official for the operating licence",
         "Acquisition of Penn Flour LLC",
         "Repurchase of common stock",
